@@ -1,0 +1,1 @@
+//! Errors as text for people, with the source line and a caret.

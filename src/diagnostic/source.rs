@@ -1,0 +1,144 @@
+//! Source text, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use smol_str::SmolStr;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset after the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// The span as a range to slice text with.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+/// A line and a column in characters, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+/// Named source text. Cheap to clone.
+#[derive(Clone)]
+pub struct Source(Arc<Contents>);
+
+struct Contents {
+    name: SmolStr,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+    concealed: OnceLock<Vec<Span>>,
+}
+
+impl Source {
+    /// Text under the name that errors will show for it.
+    pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
+        Self(Arc::new(Contents {
+            name: SmolStr::new(name),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            concealed: OnceLock::new(),
+        }))
+    }
+
+    /// The file name, or a description such as `<expression>`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The whole text, secrets included.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The place that `span` covers in this source.
+    pub fn place(&self, span: Span) -> Place {
+        Place { source: self.clone(), span }
+    }
+
+    /// Names the parts that hold secrets, which excerpts must not show. The first call decides.
+    pub(crate) fn conceal(&self, spans: Vec<Span>) {
+        self.0.concealed.get_or_init(|| spans);
+    }
+
+    pub(crate) fn concealed(&self) -> &[Span] {
+        self.0.concealed.get().map_or(&[], Vec::as_slice)
+    }
+
+    fn position(&self, offset: u32) -> Position {
+        let text = self.text();
+        let offset = text.floor_char_boundary(offset as usize);
+        let starts = self.0.line_starts.get_or_init(|| {
+            let after_newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+            std::iter::once(0).chain(after_newlines).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        let before = text[starts[line - 1]..offset].trim_start_matches('\u{feff}');
+        Position { line, column: before.chars().count() + 1 }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.name()).finish()
+    }
+}
+
+/// A span in a source. Displays as `name:line:column`.
+#[derive(Clone, Debug)]
+pub struct Place {
+    source: Source,
+    span: Span,
+}
+
+impl Place {
+    /// The source that this place is in.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The bytes that it covers.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Where it starts.
+    pub fn start(&self) -> Position {
+        self.source.position(self.span.start)
+    }
+
+    /// Where it ends.
+    pub fn end(&self) -> Position {
+        self.source.position(self.span.end)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Position { line, column } = self.start();
+        write!(f, "{}:{line}:{column}", self.source.name())
+    }
+}

@@ -1,0 +1,32 @@
+//! Evaluates HCL expressions and modules exactly as Terraform does.
+#![allow(dead_code, unused_imports)]
+
+mod builtins;
+mod codec;
+mod diagnostic;
+mod dialect;
+mod engine;
+mod eval;
+mod function;
+mod host;
+#[cfg(feature = "edit")]
+mod interop;
+mod module;
+mod plan;
+mod syntax;
+mod value;
+
+pub use builtins::*;
+pub use codec::*;
+pub use diagnostic::*;
+pub use dialect::*;
+pub use engine::*;
+pub use eval::*;
+pub use function::*;
+pub use host::*;
+#[cfg(feature = "edit")]
+pub use interop::*;
+pub use module::*;
+pub use plan::*;
+pub use syntax::*;
+pub use value::*;

@@ -1,0 +1,3 @@
+//! Lexers, parsers and the tree that they all build.
+
+pub(crate) mod ast;
