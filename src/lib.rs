@@ -3,6 +3,7 @@
 
 mod builtins;
 mod codec;
+mod compare;
 mod diagnostic;
 mod dialect;
 mod engine;
@@ -11,6 +12,7 @@ mod function;
 mod host;
 #[cfg(feature = "edit")]
 mod interop;
+mod lint;
 mod module;
 mod plan;
 mod syntax;
@@ -18,6 +20,7 @@ mod value;
 
 pub use builtins::*;
 pub use codec::*;
+pub use compare::*;
 pub use diagnostic::*;
 pub use dialect::*;
 pub use engine::*;
@@ -26,6 +29,7 @@ pub use function::*;
 pub use host::*;
 #[cfg(feature = "edit")]
 pub use interop::*;
+pub use lint::*;
 pub use module::*;
 pub use plan::*;
 pub use syntax::*;

@@ -1,0 +1,1 @@
+//! The builtins/legacy layer.
