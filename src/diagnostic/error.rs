@@ -164,7 +164,11 @@ impl Error {
 
     /// Other places that matter, each with a label.
     pub fn related(&self) -> impl Iterator<Item = (&Place, &str)> {
-        self.0.remarks.iter().flat_map(|remarks| &remarks.related).map(|(place, label)| (place, &**label))
+        self.0
+            .remarks
+            .iter()
+            .flat_map(|remarks| &remarks.related)
+            .map(|(place, label)| (place, &**label))
     }
 
     /// Facts that help to understand it, such as the values involved.
@@ -200,7 +204,11 @@ impl Error {
     }
 
     /// Hints at the candidate nearest to a misspelt `name`, if there is one.
-    pub(crate) fn suggesting<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggesting<'a>(
+        self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         match super::nearest(name, candidates) {
             Some(near) => self.with_hint(format!("did you mean `{near}`?")),
             None => self,
@@ -263,17 +271,26 @@ impl Error {
     /// Whether it must reach the caller through `try`, `can` and untaken branches.
     pub(crate) fn halts(&self) -> bool {
         self.0.uncatchable
-            || matches!(self.0.kind, ErrorKind::Limit { .. } | ErrorKind::Denied(_) | ErrorKind::Cycle(_))
+            || matches!(
+                self.0.kind,
+                ErrorKind::Limit { .. } | ErrorKind::Denied(_) | ErrorKind::Cycle(_)
+            )
     }
 
     /// Drops whatever may quote a sensitive input.
     pub(crate) fn redacted(mut self) -> Self {
         const WITHHELD: &str = "the reason is withheld, because it involves a sensitive value";
         match &mut self.0.kind {
-            ErrorKind::Limit { .. } | ErrorKind::Arity { .. } | ErrorKind::Unsupported { .. } => return self,
+            ErrorKind::Limit { .. } | ErrorKind::Arity { .. } | ErrorKind::Unsupported { .. } => {
+                return self;
+            }
             ErrorKind::Invalid(Cow::Borrowed(_)) | ErrorKind::Denied(Cow::Borrowed(_)) => {}
-            ErrorKind::Conversion { path, expected: Cow::Borrowed(_), found: Cow::Borrowed(_) } => path.clear(),
-            ErrorKind::Denied(message) => *message = "access was denied to a path that is sensitive".into(),
+            ErrorKind::Conversion { path, expected: Cow::Borrowed(_), found: Cow::Borrowed(_) } => {
+                path.clear()
+            }
+            ErrorKind::Denied(message) => {
+                *message = "access was denied to a path that is sensitive".into()
+            }
             kind => *kind = ErrorKind::Invalid(WITHHELD.into()),
         }
         self.0.remarks = None;

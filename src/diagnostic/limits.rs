@@ -24,8 +24,14 @@ pub enum Limit {
 
 impl Limit {
     /// Every limit.
-    pub const ALL: [Self; 6] =
-        [Self::SourceSize, Self::Nesting, Self::ModuleDepth, Self::Instances, Self::Steps, Self::ValueSize];
+    pub const ALL: [Self; 6] = [
+        Self::SourceSize,
+        Self::Nesting,
+        Self::ModuleDepth,
+        Self::Instances,
+        Self::Steps,
+        Self::ValueSize,
+    ];
 
     /// The name that messages and the command line use.
     pub const fn name(self) -> &'static str {

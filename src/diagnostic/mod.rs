@@ -6,8 +6,8 @@ mod render;
 mod source;
 mod suggest;
 
-pub use error::{Class, Error, ErrorKind, Result};
 pub(crate) use error::Text;
+pub use error::{Class, Error, ErrorKind, Result};
 pub(crate) use limits::with_stack;
 pub use limits::{Limit, Limits};
 pub use source::{Place, Position, Source, Span};

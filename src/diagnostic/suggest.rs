@@ -1,7 +1,10 @@
 //! Finds the name that a misspelling probably meant.
 
 /// The candidate closest to `name`, if any is close enough to be a slip of the fingers.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     const LONGEST_NAME: usize = 128;
     if name.len() > LONGEST_NAME {
         return None;

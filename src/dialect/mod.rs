@@ -114,7 +114,9 @@ impl FromStr for Dialect {
         let parts: Vec<&str> = release.trim_start_matches('v').split('.').collect();
         match parts[..] {
             ["opentofu" | "tofu"] => Ok(Self::OpenTofu),
-            _ if parts.len() > 3 || !parts.iter().all(is_part) => Err(ParseDialectError(text.into())),
+            _ if parts.len() > 3 || !parts.iter().all(is_part) => {
+                Err(ParseDialectError(text.into()))
+            }
             ["0", "7", ..] => Ok(Self::V0_7),
             ["0", "11", ..] => Ok(Self::V0_11),
             ["0", "12", ..] => Ok(Self::V0_12),

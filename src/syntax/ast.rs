@@ -56,14 +56,32 @@ pub(crate) enum NodeKind {
     /// outermost has 0 and 1. Its collection is outside it.
     Bound(u32),
     /// Steps that follow anything but a free variable.
-    Traversal { target: NodeId, steps: List<Step> },
+    Traversal {
+        target: NodeId,
+        steps: List<Step>,
+    },
     Parenthesized(NodeId),
-    Unary { operator: UnaryOperator, operand: NodeId },
-    Binary { operator: BinaryOperator, left: NodeId, right: NodeId },
+    Unary {
+        operator: UnaryOperator,
+        operand: NodeId,
+    },
+    Binary {
+        operator: BinaryOperator,
+        left: NodeId,
+        right: NodeId,
+    },
     /// `?:`, and the `if` directive, whose branches are [`NodeKind::Template`]s.
-    Conditional { condition: NodeId, consequent: NodeId, alternative: NodeId },
+    Conditional {
+        condition: NodeId,
+        consequent: NodeId,
+        alternative: NodeId,
+    },
     /// The name has no spaces around any `::`.
-    Call { name: Name, arguments: List<NodeId>, expands_last: bool },
+    Call {
+        name: Name,
+        arguments: List<NodeId>,
+        expands_last: bool,
+    },
     Tuple(List<NodeId>),
     /// Keys and values, alternating.
     Object(List<NodeId>),
@@ -211,7 +229,9 @@ impl Ast {
         match self.node(id).kind {
             NodeKind::Literal(_) | NodeKind::Bound(_) => {}
             NodeKind::Reference(index) => keys(self.reference(index).steps).for_each(visit),
-            NodeKind::Traversal { target, steps } => [target].into_iter().chain(keys(steps)).for_each(visit),
+            NodeKind::Traversal { target, steps } => {
+                [target].into_iter().chain(keys(steps)).for_each(visit)
+            }
             NodeKind::Parenthesized(inner) | NodeKind::Interpolation(inner) => visit(inner),
             NodeKind::Unary { operand, .. } => visit(operand),
             NodeKind::Binary { left, right, .. } => [left, right].into_iter().for_each(visit),
