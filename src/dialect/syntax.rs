@@ -2,7 +2,7 @@
 
 use super::Dialect;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct SyntaxProfile {
     /// A function name may have `::` in it.
     pub namespaced_functions: bool,

@@ -85,6 +85,8 @@ pub(crate) enum NodeKind {
     Tuple(List<NodeId>),
     /// Keys and values, alternating.
     Object(List<NodeId>),
+    /// An object key such as `a.b`, which could be a name or a reference. Evaluating it fails.
+    AmbiguousKey(NodeId),
     /// Parts to join as text. Strip markers and heredoc indentation are already applied.
     Template(List<NodeId>),
     /// A template that is one interpolation and nothing else, so its value is not made a string.
@@ -232,7 +234,9 @@ impl Ast {
             NodeKind::Traversal { target, steps } => {
                 [target].into_iter().chain(keys(steps)).for_each(visit)
             }
-            NodeKind::Parenthesized(inner) | NodeKind::Interpolation(inner) => visit(inner),
+            NodeKind::Parenthesized(inner)
+            | NodeKind::Interpolation(inner)
+            | NodeKind::AmbiguousKey(inner) => visit(inner),
             NodeKind::Unary { operand, .. } => visit(operand),
             NodeKind::Binary { left, right, .. } => [left, right].into_iter().for_each(visit),
             NodeKind::Conditional { condition, consequent, alternative } => {

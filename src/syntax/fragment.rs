@@ -1,0 +1,42 @@
+//! Text to parse, and where in its source each byte of it came from.
+
+use crate::diagnostic::Span;
+
+/// A whole source, or a string inside one that holds more syntax, as in a JSON file.
+#[derive(Clone, Copy)]
+pub(super) struct Fragment<'a> {
+    pub text: &'a str,
+    start: u32,
+    /// Where decoding changed the length: pairs of an offset in `text` and its source offset.
+    /// Empty when the text stands in the source as it is.
+    anchors: &'a [(u32, u32)],
+}
+
+impl<'a> Fragment<'a> {
+    /// A whole source, but for its byte order mark.
+    pub fn whole(source: &'a str) -> Self {
+        let text = source.strip_prefix('\u{feff}').unwrap_or(source);
+        Self { text, start: (source.len() - text.len()) as u32, anchors: &[] }
+    }
+
+    /// Whether the source spells the text exactly.
+    pub fn is_verbatim(&self) -> bool {
+        self.anchors.is_empty()
+    }
+
+    /// The part of the source that a span of this text came from.
+    #[inline]
+    pub fn locate(&self, span: Span) -> Span {
+        if self.is_verbatim() {
+            return Span { start: span.start + self.start, end: span.end + self.start };
+        }
+        Span { start: self.source_offset(span.start), end: self.source_offset(span.end) }
+    }
+
+    #[cold]
+    fn source_offset(&self, offset: u32) -> u32 {
+        let passed = self.anchors.partition_point(|&(anchor, _)| anchor <= offset);
+        let (anchor, source) = self.anchors[..passed].last().copied().unwrap_or((0, self.start));
+        source + offset - anchor
+    }
+}

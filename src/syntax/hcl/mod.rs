@@ -1,0 +1,47 @@
+//! HCL native syntax, as Terraform 0.12 and later read it. `grammar/hcl.ebnf` describes it.
+
+mod body;
+mod collection;
+mod expression;
+mod lexer;
+mod template;
+mod text;
+mod token;
+
+use chumsky::prelude::*;
+
+pub(crate) use token::is_identifier;
+
+use super::ast::{Body, NodeId};
+use super::builder::Builder;
+use super::fragment::Fragment;
+use super::rules::{self, Tokens, run, token};
+use crate::diagnostic::Result;
+use lexer::{Context, lex};
+use token::Kind;
+
+type Input<'a, 'p> = rules::Input<'a, 'p, Kind>;
+type Matched<'a, 'p> = rules::Matched<'a, 'p, Kind>;
+type State<'a> = rules::State<'a, Kind>;
+type Token = rules::Token<Kind>;
+
+pub(super) fn expression(builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> {
+    let mut tokens = Tokens::new();
+    let lexed = lex(text, Context::Attribute, &mut tokens);
+    builder.ast.nodes.reserve(tokens.len() / 2 + 1);
+    let grammar = expression::expression().then_ignore(token(Kind::Newline).or_not());
+    run(builder, text, &tokens, lexed, grammar, "an operator or the end of the expression")
+}
+
+pub(super) fn template(builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> {
+    let mut tokens = Tokens::new();
+    let lexed = lex(text, Context::TemplateFile, &mut tokens);
+    run(builder, text, &tokens, lexed, template::file(), template::PART)
+}
+
+pub(super) fn body(builder: &mut Builder, text: Fragment<'_>) -> Result<Body> {
+    let mut tokens = Tokens::new();
+    let lexed = lex(text, Context::Body, &mut tokens);
+    builder.ast.nodes.reserve(tokens.len() / 3);
+    run(builder, text, &tokens, lexed, body::file(), "an argument or a block")
+}
