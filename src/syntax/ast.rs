@@ -50,6 +50,8 @@ pub(crate) struct Node {
 pub(crate) enum NodeKind {
     /// A number, bool, `null`, template text, bare object key, or string with no interpolation.
     Literal(Value),
+    /// A legacy number written with a point or exponent, which is not the same as an integer.
+    Float(f64),
     /// A free variable with all the steps that follow it: an index into the references table.
     Reference(u32),
     /// A variable of an enclosing `for`. Each open `for` has two slots, key then value, and the
@@ -83,6 +85,8 @@ pub(crate) enum NodeKind {
         expands_last: bool,
     },
     Tuple(List<NodeId>),
+    /// A legacy list, in which an item that is itself a list gives its elements.
+    Spliced(List<NodeId>),
     /// Keys and values, alternating.
     Object(List<NodeId>),
     /// An object key such as `a.b`, which could be a name or a reference. Evaluating it fails.
@@ -111,7 +115,7 @@ pub(crate) struct Step {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum StepKind {
     Attribute(Name),
-    /// `[key]`, or `.0`.
+    /// `[key]`, or `.0`. In a legacy name, `.0` is an attribute.
     Index(NodeId),
     /// `[*]`, which applies all the remaining steps to each element.
     Splat,
@@ -229,7 +233,7 @@ impl Ast {
             })
         };
         match self.node(id).kind {
-            NodeKind::Literal(_) | NodeKind::Bound(_) => {}
+            NodeKind::Literal(_) | NodeKind::Float(_) | NodeKind::Bound(_) => {}
             NodeKind::Reference(index) => keys(self.reference(index).steps).for_each(visit),
             NodeKind::Traversal { target, steps } => {
                 [target].into_iter().chain(keys(steps)).for_each(visit)
@@ -244,6 +248,7 @@ impl Ast {
             }
             NodeKind::Call { arguments: list, .. }
             | NodeKind::Tuple(list)
+            | NodeKind::Spliced(list)
             | NodeKind::Object(list)
             | NodeKind::Template(list) => self.children(list).iter().copied().for_each(visit),
             NodeKind::For(index) => {

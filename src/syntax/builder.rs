@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use super::ast::{
     Ast, Attribute, Expr, List, Loop, Name, Node, NodeId, NodeKind, ReferenceSite, Step,
 };
+use super::fragment::Fragment;
 use super::syntax_error;
-use crate::diagnostic::{Limit, Limits, Result, Source, Span};
+use crate::diagnostic::{Limit, Limits, Result, Source, Span, with_stack};
 use crate::dialect::SyntaxProfile;
 use crate::value::Value;
 
@@ -58,6 +59,11 @@ impl Builder {
         Self { ast, profile, limits: *limits, depth: 0, open_children, open_steps }
     }
 
+    /// A builder with the same settings, for a grammar whose result is not a tree of nodes.
+    pub fn scratch(&self) -> Self {
+        Self::new(self.ast.source.clone(), self.profile, &self.limits)
+    }
+
     #[inline]
     pub fn node(&mut self, kind: NodeKind, span: Span) -> NodeId {
         self.ast.nodes.push(Node { kind, span });
@@ -69,6 +75,11 @@ impl Builder {
         self.node(NodeKind::Literal(value.into()), span)
     }
 
+    /// A legacy string, which is not normalised.
+    pub fn verbatim(&mut self, text: &str, span: Span) -> NodeId {
+        self.literal(text, span)
+    }
+
     #[inline]
     pub fn span(&self, id: NodeId) -> Span {
         self.ast.node(id).span
@@ -78,6 +89,27 @@ impl Builder {
     #[inline]
     pub fn children(&mut self, count: usize) -> List<NodeId> {
         List::close(&mut self.ast.children, &mut self.open_children, count)
+    }
+
+    /// Closes a string of `count` parts. A lone part is text, unless there is a way to `wrap` it.
+    pub fn template(&mut self, count: usize, wrap: Option<fn(NodeId) -> NodeKind>, span: Span) -> NodeId {
+        if count == 0 {
+            return self.literal("", span);
+        }
+        match ((count == 1).then(|| self.open_children.pop()).flatten(), wrap) {
+            (Some(inner), Some(wrap)) => self.node(wrap(inner), span),
+            (Some(text), None) => self.respan(text, span),
+            (None, _) => {
+                let parts = self.children(count);
+                self.node(NodeKind::Template(parts), span)
+            }
+        }
+    }
+
+    /// Makes a node cover its quotes.
+    pub fn respan(&mut self, id: NodeId, span: Span) -> NodeId {
+        self.ast.nodes[id.0 as usize].span = span;
+        id
     }
 
     /// Closes a list of the last `count` open steps.
@@ -95,6 +127,12 @@ impl Builder {
     pub fn for_loop(&mut self, parts: Loop, span: Span) -> NodeId {
         self.ast.loops.push(parts);
         self.node(NodeKind::For(self.ast.loops.len() as u32 - 1), span)
+    }
+
+    /// The name that a span of `fragment` spells.
+    #[inline]
+    pub fn name(&mut self, fragment: Fragment<'_>, span: Span) -> Name {
+        if fragment.is_verbatim() { Name(fragment.locate(span)) } else { self.decoded_name(&fragment.text[span.range()]) }
     }
 
     /// A name that the source does not spell as it is.
@@ -126,6 +164,14 @@ impl Builder {
     #[inline]
     pub fn ascend(&mut self) {
         self.depth -= 1;
+    }
+
+    /// Builds one level deeper, outside a grammar.
+    pub fn nested<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.descend().map_err(|error| error.at(span))?;
+        let built = with_stack(|| build(self));
+        self.ascend();
+        built
     }
 
     /// Refuses a body that sets an attribute twice.

@@ -1,5 +1,8 @@
 //! Text to parse, and where in its source each byte of it came from.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use crate::diagnostic::Span;
 
 /// A whole source, or a string inside one that holds more syntax, as in a JSON file.
@@ -38,5 +41,49 @@ impl<'a> Fragment<'a> {
         let passed = self.anchors.partition_point(|&(anchor, _)| anchor <= offset);
         let (anchor, source) = self.anchors[..passed].last().copied().unwrap_or((0, self.start));
         source + offset - anchor
+    }
+}
+
+/// A string of a JSON or legacy file, with its escapes decoded.
+pub(super) struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    /// The whole token.
+    pub span: Span,
+    start: u32,
+    anchors: Vec<(u32, u32)>,
+}
+
+impl Decoded<'_> {
+    pub fn fragment(&self) -> Fragment<'_> {
+        Fragment { text: &self.text, start: self.start, anchors: &self.anchors }
+    }
+}
+
+/// Makes a [`Decoded`] by replacing parts of some source text, from left to right.
+pub(super) struct Decoder<'a> {
+    raw: &'a str,
+    start: u32,
+    copied: usize,
+    text: String,
+    anchors: Vec<(u32, u32)>,
+}
+
+impl<'a> Decoder<'a> {
+    /// For text that stands at `start` in the source.
+    pub fn new(raw: &'a str, start: u32) -> Self {
+        Self { raw, start, copied: 0, text: String::new(), anchors: Vec::new() }
+    }
+
+    pub fn replace(&mut self, part: Range<usize>, replacement: &str) {
+        self.text.push_str(&self.raw[self.copied..part.start]);
+        self.text.push_str(replacement);
+        self.copied = part.end;
+        self.anchors.push((self.text.len() as u32, self.start + part.end as u32));
+    }
+
+    pub fn finish(self, span: Span) -> Decoded<'a> {
+        let rest = &self.raw[self.copied..];
+        let text = if self.anchors.is_empty() { rest.into() } else { (self.text + rest).into() };
+        Decoded { text, span, start: self.start, anchors: self.anchors }
     }
 }

@@ -2,27 +2,31 @@
 
 pub(crate) mod ast;
 mod builder;
+mod common;
+mod document;
 mod fragment;
 mod hcl;
+mod hil;
 mod rules;
+mod token;
 
-pub(crate) use hcl::is_identifier;
+pub(crate) use hil::parse_integer;
+pub(crate) use token::is_identifier;
 
 use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source, Span, Text};
 use crate::dialect::Profile;
-use ast::{Ast, Body, Expr};
+use ast::{Ast, Body, Expr, Shape};
 use builder::Builder;
 use fragment::Fragment;
 
-/// Parses what may stand on the right-hand side of an attribute.
+/// Parses the right-hand side of an attribute, or in a legacy dialect the inside of `${ }`.
 pub(crate) fn parse_expression(
     source: Source,
     profile: &Profile,
     limits: &Limits,
 ) -> Result<(Ast, Expr)> {
-    build(source, profile, limits, |builder, text| {
-        builder.expression(|builder| hcl::expression(builder, text))
-    })
+    let parse = if profile.syntax.interpolation_language { hil::expression } else { hcl::expression };
+    build(source, profile, limits, |builder, text| builder.expression(|builder| parse(builder, text)))
 }
 
 /// Parses a whole template file.
@@ -31,9 +35,8 @@ pub(crate) fn parse_template(
     profile: &Profile,
     limits: &Limits,
 ) -> Result<(Ast, Expr)> {
-    build(source, profile, limits, |builder, text| {
-        builder.expression(|builder| hcl::template(builder, text))
-    })
+    let parse = if profile.syntax.interpolation_language { hil::template } else { hcl::template };
+    build(source, profile, limits, |builder, text| builder.expression(|builder| parse(builder, text)))
 }
 
 /// Parses a file in the native syntax of 0.12 and later.
@@ -43,6 +46,31 @@ pub(crate) fn parse_body(
     limits: &Limits,
 ) -> Result<(Ast, Body)> {
     build(source, profile, limits, hcl::body)
+}
+
+/// Parses a `.tf` or `.tfvars` file as its dialect reads it.
+pub(crate) fn parse_file(
+    source: Source,
+    profile: &Profile,
+    limits: &Limits,
+    shape: &Shape,
+) -> Result<(Ast, Body)> {
+    if !profile.syntax.interpolation_language {
+        return parse_body(source, profile, limits);
+    }
+    build(source, profile, limits, |builder, text| document::legacy_file(builder, text, shape))
+}
+
+/// Parses a `.tf.json` or `.tfvars.json` file.
+pub(crate) fn parse_json_body(
+    source: Source,
+    profile: &Profile,
+    limits: &Limits,
+    shape: &Shape,
+) -> Result<(Ast, Body)> {
+    let legacy = profile.syntax.interpolation_language;
+    let parse = if legacy { document::legacy_file } else { document::json_file };
+    build(source, profile, limits, |builder, text| parse(builder, text, shape))
 }
 
 fn build<T>(

@@ -4,13 +4,12 @@ use chumsky::prelude::*;
 
 use super::expression::expression;
 use super::template::decode;
-use super::token::Kind;
-use super::{Input, Matched};
+use crate::syntax::token::{Kind, Token};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Attribute, Block, Body, Name};
-use crate::syntax::rules::{Outcome, Rule, expect, located, nested, peek, peek_second, token};
+use crate::syntax::rules::{Input, Matched, State, Outcome, Rule, expect, located, nested, peek, peek_second, token};
 
-pub(super) fn file<'a>() -> impl Rule<'a, Kind, Body> {
+pub(super) fn file<'a>() -> impl Rule<'a, Body> {
     token(Kind::Newline).or_not().ignore_then(custom(items))
 }
 
@@ -31,7 +30,7 @@ fn items(input: &mut Input<'_, '_>) -> Outcome<Body> {
     Ok(body)
 }
 
-fn name<'a>() -> impl Rule<'a, Kind, Name> {
+fn name<'a>() -> impl Rule<'a, Name> {
     token(Kind::Identifier)
         .map_with(|name, matched: &mut Matched<'a, '_>| matched.state().name(name.span))
 }
@@ -63,7 +62,7 @@ fn block(input: &mut Input<'_, '_>) -> Outcome<Block> {
     )
 }
 
-fn label<'a>() -> impl Rule<'a, Kind, Name> {
+fn label<'a>() -> impl Rule<'a, Name> {
     let plain = token(Kind::PlainString).map_with(|label, matched: &mut Matched<'a, '_>| {
         matched.state().name(Span { start: label.span.start + 1, end: label.span.end - 1 })
     });

@@ -3,10 +3,10 @@
 use chumsky::prelude::*;
 
 use super::expression::{expression, keyword};
-use super::token::Kind;
-use super::{Input, Matched, State, Token};
+use crate::syntax::token::{Kind, Token};
 use crate::syntax::ast::{Ast, Loop, LoopResult, NodeId, NodeKind, StepKind};
-use crate::syntax::rules::{
+use crate::syntax::common::items;
+use crate::syntax::rules::{Input, Matched, State, 
     Outcome, Rule, before, child, expect, located, node, peek, peek_second, token, unexpected,
 };
 
@@ -14,10 +14,7 @@ pub(super) fn tuple(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
     let comprehension = for_expression(expression().map(|value| (LoopResult::Tuple, value)))
         .delimited_by(token(Kind::OpenBracket), expect(Kind::CloseBracket, "`if` or `]`"))
         .map_with(loop_node);
-    let items = before(Kind::CloseBracket, child(expression()))
-        .separated_by(token(Kind::Comma))
-        .allow_trailing()
-        .count()
+    let items = items(expression(), Kind::CloseBracket)
         .delimited_by(token(Kind::OpenBracket), expect(Kind::CloseBracket, "`,` or `]`"))
         .map_with(|count, matched| {
             node(NodeKind::Tuple(matched.state().builder.children(count)), matched)
@@ -79,7 +76,7 @@ fn is_fixed_traversal(ast: &Ast, id: NodeId) -> bool {
     })
 }
 
-fn for_expression<'a>(result: impl Rule<'a, Kind, (LoopResult, NodeId)>) -> impl Rule<'a, Kind, Loop> {
+fn for_expression<'a>(result: impl Rule<'a, (LoopResult, NodeId)>) -> impl Rule<'a, Loop> {
     keyword("for")
         .ignore_then(custom(loop_header))
         .then_ignore(expect(Kind::Colon, "`:` after the collection"))

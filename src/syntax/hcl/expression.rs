@@ -1,54 +1,25 @@
 //! Operators, operands, calls and traversals.
 
-use chumsky::pratt::{infix, left};
 use chumsky::prelude::*;
 use chumsky::primitive::select;
 
-use super::token::Kind;
-use super::{Input, Matched, State, Token, collection, template};
+use crate::syntax::token::{Kind, Token};
+use super::{collection, template};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Name, NodeId, NodeKind, Step, StepKind};
-use crate::syntax::rules::{
-    Outcome, Rule, before, binary, child, expect, located, nested, node, peek, peek_second, token,
+use crate::syntax::common::{conditional, constant, items, operation, parenthesized, unary};
+use crate::syntax::rules::{Input, Matched, State, 
+    Outcome, Rule,  expect, located, nested, node, peek, peek_second, token,
     unexpected,
 };
-use crate::value::{BinaryOperator, Number, UnaryOperator, Value};
+use crate::value::{Number, UnaryOperator, Value};
 
-pub(super) fn expression<'a>() -> impl Rule<'a, Kind, NodeId> {
-    custom(|input| nested(input, conditional))
+pub(super) fn expression<'a>() -> impl Rule<'a, NodeId> {
+    custom(|input| nested(input, whole))
 }
 
-fn conditional(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
-    let branches = token(Kind::Question)
-        .ignore_then(expression())
-        .then_ignore(expect(Kind::Colon, "`:` and the result for a false condition"))
-        .then(expression());
-    input.parse(operation().then(branches.or_not()).map_with(|(condition, branches), matched| {
-        branches.map_or(condition, |(consequent, alternative)| {
-            node(NodeKind::Conditional { condition, consequent, alternative }, matched)
-        })
-    }))
-}
-
-fn operation<'a>() -> impl Rule<'a, Kind, NodeId> {
-    use BinaryOperator as Op;
-    macro_rules! level {
-        ($precedence:literal: $($kind:ident => $operator:ident),+) => {
-            infix(
-                left($precedence),
-                select! { $(Token { kind: Kind::$kind, .. } => Op::$operator),+ },
-                binary,
-            )
-        };
-    }
-    custom(operand).pratt((
-        level!(1: Or => Or),
-        level!(2: And => And),
-        level!(3: Equal => Equal, NotEqual => NotEqual),
-        level!(4: Less => Less, LessOrEqual => LessOrEqual, Greater => Greater, GreaterOrEqual => GreaterOrEqual),
-        level!(5: Plus => Add, Minus => Subtract),
-        level!(6: Star => Multiply, Slash => Divide, Percent => Modulo),
-    ))
+fn whole(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
+    input.parse(conditional(operation(custom(operand)), expression()))
 }
 
 fn operand(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
@@ -66,31 +37,15 @@ fn operand(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
         Kind::OpenQuote | Kind::OpenHeredoc => template::string(input),
         Kind::OpenBracket => collection::tuple(input),
         Kind::OpenBrace => collection::object(input),
-        Kind::OpenParen => input.parse(parenthesized()),
-        Kind::Minus => return input.parse(unary(UnaryOperator::Negate)),
-        Kind::Bang => return input.parse(unary(UnaryOperator::Not)),
+        Kind::OpenParen => input.parse(parenthesized(expression())),
+        Kind::Minus => return input.parse(unary(UnaryOperator::Negate, operand)),
+        Kind::Bang => return input.parse(unary(UnaryOperator::Not, operand)),
         _ => input.parse(unexpected("an expression")),
     }?;
     traversal(input, target)
 }
 
-fn unary<'a>(operator: UnaryOperator) -> impl Rule<'a, Kind, NodeId> {
-    any()
-        .ignore_then(custom(|input| nested(input, operand)))
-        .map_with(move |operand, matched| node(NodeKind::Unary { operator, operand }, matched))
-}
-
-fn parenthesized<'a>() -> impl Rule<'a, Kind, NodeId> {
-    expression()
-        .delimited_by(token(Kind::OpenParen), expect(Kind::CloseParen, "an operator or `)`"))
-        .map_with(|inner, matched| node(NodeKind::Parenthesized(inner), matched))
-}
-
-fn constant<'a>(value: impl Fn() -> Value + Clone) -> impl Rule<'a, Kind, NodeId> {
-    any().map_with(move |_, matched| node(NodeKind::Literal(value()), matched))
-}
-
-fn number<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn number<'a>() -> impl Rule<'a, NodeId> {
     token(Kind::Number).try_map_with(|token, matched: &mut Matched<'a, '_>| {
         let state = matched.state();
         let span = state.locate(token);
@@ -103,18 +58,16 @@ fn number<'a>() -> impl Rule<'a, Kind, NodeId> {
 }
 
 /// A name that is a keyword where it stands.
-pub(super) fn keyword<'a>(word: &'static str) -> impl Rule<'a, Kind, ()> {
+pub(super) fn keyword<'a>(word: &'static str) -> impl Rule<'a, ()> {
     select(move |token: Token, matched: &mut Matched<'a, '_>| {
         (token.kind == Kind::Identifier && matched.state().text(token) == word).then_some(())
     })
 }
 
-fn call<'a>() -> impl Rule<'a, Kind, NodeId> {
-    let arguments =
-        before(Kind::CloseParen, child(expression())).separated_by(token(Kind::Comma)).allow_trailing();
+fn call<'a>() -> impl Rule<'a, NodeId> {
     function_name()
         .then_ignore(expect(Kind::OpenParen, "`(` after the function's name"))
-        .then(arguments.count())
+        .then(items(expression(), Kind::CloseParen))
         .then(token(Kind::Ellipsis).or_not())
         .then_ignore(expect(Kind::CloseParen, "`,` or `)`"))
         .map_with(|((name, count), ellipsis), matched| {
@@ -123,7 +76,7 @@ fn call<'a>() -> impl Rule<'a, Kind, NodeId> {
         })
 }
 
-fn function_name<'a>() -> impl Rule<'a, Kind, Name> {
+fn function_name<'a>() -> impl Rule<'a, Name> {
     let segment = token(Kind::DoubleColon).then(expect(Kind::Identifier, "a name after `::`"));
     token(Kind::Identifier).then(segment.repeated().count()).try_map_with(
         |(first, segments), matched: &mut Matched<'a, '_>| {
@@ -143,7 +96,7 @@ fn function_name<'a>() -> impl Rule<'a, Kind, Name> {
     )
 }
 
-fn variable<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn variable<'a>() -> impl Rule<'a, NodeId> {
     custom(|input: &mut Input<'a, '_>| {
         let root = input.parse(token(Kind::Identifier))?;
         let state = input.state();
@@ -213,7 +166,7 @@ fn open_step(state: &mut State<'_>, step: Step, splat: &mut Option<usize>) -> Ou
 }
 
 /// The `0` of `list.0`.
-fn dotted_index<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn dotted_index<'a>() -> impl Rule<'a, NodeId> {
     number().try_map_with(|index, matched: &mut Matched<'a, '_>| {
         let first = matched.span().start;
         let state = matched.state();

@@ -7,10 +7,9 @@ use logos::Logos;
 use smallvec::SmallVec;
 
 use super::text::{self, Stop};
-use super::token::{Kind, identifier_length};
+use crate::syntax::token::{Kind, Token, Tokens, identifier_length};
 use crate::diagnostic::{Error, Result, Span, Text};
 use crate::syntax::fragment::Fragment;
-use crate::syntax::rules::{Token, Tokens};
 use crate::syntax::syntax_error;
 
 /// What the text at some point is inside.
@@ -40,7 +39,7 @@ struct Heredoc<'a> {
 struct Lexer<'a, 't> {
     fragment: Fragment<'a>,
     inner: logos::Lexer<'a, Kind>,
-    tokens: &'t mut Tokens<Kind>,
+    tokens: &'t mut Tokens,
     last: Kind,
     context: Context,
     /// The contexts to go back to, each with the token that left it.
@@ -50,7 +49,7 @@ struct Lexer<'a, 't> {
 }
 
 /// Fills `tokens`, which end with [`Kind::End`] even when there is an error.
-pub(super) fn lex(fragment: Fragment<'_>, context: Context, tokens: &mut Tokens<Kind>) -> Result<()> {
+pub(super) fn lex(fragment: Fragment<'_>, context: Context, tokens: &mut Tokens) -> Result<()> {
     tokens.reserve(fragment.text.len() / 8);
     let mut lexer = Lexer {
         fragment,

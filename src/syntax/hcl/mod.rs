@@ -6,28 +6,30 @@ mod expression;
 mod lexer;
 mod template;
 mod text;
-mod token;
 
 use chumsky::prelude::*;
-
-pub(crate) use token::is_identifier;
 
 use super::ast::{Body, NodeId};
 use super::builder::Builder;
 use super::fragment::Fragment;
-use super::rules::{self, Tokens, run, token};
+use super::rules::{run, token};
+use super::token::{Kind, Tokens};
 use crate::diagnostic::Result;
 use lexer::{Context, lex};
-use token::Kind;
 
-type Input<'a, 'p> = rules::Input<'a, 'p, Kind>;
-type Matched<'a, 'p> = rules::Matched<'a, 'p, Kind>;
-type State<'a> = rules::State<'a, Kind>;
-type Token = rules::Token<Kind>;
 
 pub(super) fn expression(builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> {
+    expression_in(Context::Attribute, builder, text)
+}
+
+/// An expression in a JSON string, where newlines do not count.
+pub(super) fn embedded_expression(builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> {
+    expression_in(Context::Brackets, builder, text)
+}
+
+fn expression_in(context: Context, builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> {
     let mut tokens = Tokens::new();
-    let lexed = lex(text, Context::Attribute, &mut tokens);
+    let lexed = lex(text, context, &mut tokens);
     builder.ast.nodes.reserve(tokens.len() / 2 + 1);
     let grammar = expression::expression().then_ignore(token(Kind::Newline).or_not());
     run(builder, text, &tokens, lexed, grammar, "an operator or the end of the expression")

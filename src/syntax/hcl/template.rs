@@ -7,18 +7,17 @@ use chumsky::prelude::*;
 use super::collection::{loop_header, loop_node};
 use super::expression::expression;
 use super::text::unescape;
-use super::token::Kind;
-use super::{Input, Matched, State, Token};
+use crate::syntax::token::{Kind, Token};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Loop, LoopResult, NodeId, NodeKind};
-use crate::syntax::rules::{
+use crate::syntax::rules::{Input, Matched, State, 
     Outcome, Rule, child, expect, located, nested, node, peek, token, unexpected,
 };
 use crate::syntax::syntax_error;
 
 pub(super) const PART: &str = "text, an interpolation, `%{ if }` or `%{ for }`";
 
-pub(super) fn plain_string<'a>() -> impl Rule<'a, Kind, NodeId> {
+pub(super) fn plain_string<'a>() -> impl Rule<'a, NodeId> {
     token(Kind::PlainString).map_with(|token, matched: &mut Matched<'a, '_>| {
         let state = matched.state();
         let (text, span) = (state.text(token), state.locate(token));
@@ -30,34 +29,25 @@ pub(super) fn string(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
     input.parse(contents().delimited_by(any(), expect(Kind::CloseTemplate, PART)).map_with(whole))
 }
 
-pub(super) fn file<'a>() -> impl Rule<'a, Kind, NodeId> {
+pub(super) fn file<'a>() -> impl Rule<'a, NodeId> {
     contents().map_with(whole)
 }
 
 /// The kind of the first token of a template, and its number of parts.
-fn contents<'a>() -> impl Rule<'a, Kind, (Kind, usize)> {
+fn contents<'a>() -> impl Rule<'a, (Kind, usize)> {
     custom(|input| Ok((peek(input).kind, parts(input)?)))
 }
 
 fn whole((first, count): (Kind, usize), matched: &mut Matched<'_, '_>) -> NodeId {
     let span = located(matched);
     let builder = &mut matched.state().builder;
-    if count == 0 {
-        return builder.literal("", span);
-    }
-    let alone = count == 1 && !matches!(first, Kind::If | Kind::For);
-    match alone.then(|| builder.open_children.pop()).flatten() {
-        Some(inner) if first == Kind::OpenInterpolation => {
-            builder.node(NodeKind::Interpolation(inner), span)
-        }
-        Some(text) => {
-            builder.ast.nodes[text.0 as usize].span = span;
-            text
-        }
-        None => {
+    match first {
+        Kind::If | Kind::For => {
             let parts = builder.children(count);
             builder.node(NodeKind::Template(parts), span)
         }
+        Kind::OpenInterpolation => builder.template(count, Some(NodeKind::Interpolation), span),
+        _ => builder.template(count, None, span),
     }
 }
 
@@ -70,17 +60,17 @@ fn parts(input: &mut Input<'_, '_>) -> Outcome<usize> {
     input.parse(child(part).repeated().count())
 }
 
-fn close<'a>() -> impl Rule<'a, Kind, Token> {
+fn close<'a>() -> impl Rule<'a, Token> {
     expect(Kind::CloseSequence, "`}`")
 }
 
-fn branch<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn branch<'a>() -> impl Rule<'a, NodeId> {
     custom(|input| nested(input, parts)).map_with(|count, matched| {
         node(NodeKind::Template(matched.state().builder.children(count)), matched)
     })
 }
 
-fn conditional<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn conditional<'a>() -> impl Rule<'a, NodeId> {
     let nothing = empty().map_with(|(), matched: &mut Matched<'a, '_>| {
         node(NodeKind::Template(matched.state().builder.children(0)), matched)
     });
@@ -95,7 +85,7 @@ fn conditional<'a>() -> impl Rule<'a, Kind, NodeId> {
         })
 }
 
-fn repetition<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn repetition<'a>() -> impl Rule<'a, NodeId> {
     token(Kind::For)
         .ignore_then(custom(loop_header))
         .then_ignore(close())
@@ -105,7 +95,7 @@ fn repetition<'a>() -> impl Rule<'a, Kind, NodeId> {
         .map_with(loop_node)
 }
 
-fn quoted<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn quoted<'a>() -> impl Rule<'a, NodeId> {
     token(Kind::QuotedText).try_map_with(|token, matched: &mut Matched<'a, '_>| {
         let state = matched.state();
         let decoded = decode(state, token)?;
@@ -122,7 +112,7 @@ fn quoted<'a>() -> impl Rule<'a, Kind, NodeId> {
     })
 }
 
-fn lines<'a>() -> impl Rule<'a, Kind, NodeId> {
+fn lines<'a>() -> impl Rule<'a, NodeId> {
     token(Kind::Line).repeated().at_least(1).to_slice().try_map_with(
         |lines: &[Token], matched: &mut Matched<'a, '_>| {
             let span = located(matched);

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::token::Kind;
+use crate::syntax::token::{Kind, Token};
 use crate::diagnostic::Span;
-use crate::syntax::rules::Token;
 
 /// What ends a run of text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,7 +97,7 @@ fn escape(text: &str) -> Option<(char, usize)> {
 /// Takes the common indentation off the lines of a `<<-` heredoc, whose parts are given by index.
 ///
 /// Strip markers have been applied, so a line whose newline was stripped runs on into the next.
-pub(super) fn remove_indentation(source: &str, tokens: &mut [Token<Kind>], parts: &[usize]) {
+pub(super) fn remove_indentation(source: &str, tokens: &mut [Token], parts: &[usize]) {
     let mut indentation = usize::MAX;
     let mut indented = Vec::new();
     let mut starts_line = true;

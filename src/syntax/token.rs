@@ -1,10 +1,21 @@
-//! The tokens of HCL native syntax.
+//! The tokens of every syntax. The patterns here are those of HCL native syntax.
 
 use logos::{FilterResult, Lexer, Logos};
 
-use crate::syntax::rules::TokenKind;
+use smallvec::SmallVec;
 
-/// Kinds without a pattern depend on their context, and come from [`super::lexer`].
+use crate::diagnostic::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Token {
+    pub kind: Kind,
+    /// Where it is in its fragment.
+    pub span: Span,
+}
+
+pub(super) type Tokens = SmallVec<[Token; 32]>;
+
+/// Kinds without a pattern depend on their context, which a lexer keeps track of.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t]+")]
 #[logos(skip(r"#|//", skip_line))]
@@ -102,13 +113,13 @@ pub(super) enum Kind {
     /// What closes an interpolation or directive, with or without the marker.
     #[token("~}")]
     CloseSequence,
+    /// Follows the last token, or stands where the lexer gave up.
     End,
 }
 
-impl TokenKind for Kind {
-    const END: Self = Self::End;
-
-    fn description(self) -> Option<&'static str> {
+impl Kind {
+    /// What to call a token in a message, if its own text will not do.
+    pub fn description(self) -> Option<&'static str> {
         Some(match self {
             Self::Number => "a number",
             Self::PlainString | Self::OpenQuote => "a string",
