@@ -16,7 +16,11 @@ pub(crate) struct SyntaxProfile {
 
 impl SyntaxProfile {
     pub(super) const fn of(dialect: Dialect) -> Self {
-        Self { namespaced_functions: dialect.since(Dialect::V1),
- interpolation_language: dialect.is_legacy(), logic: dialect.since(Dialect::V0_11), loose_literals: !dialect.since(Dialect::V0_11) }
+        Self {
+            namespaced_functions: dialect.since(Dialect::V1),
+            interpolation_language: dialect.is_legacy(),
+            logic: dialect.since(Dialect::V0_11),
+            loose_literals: !dialect.since(Dialect::V0_11),
+        }
     }
 }

@@ -92,7 +92,12 @@ impl Builder {
     }
 
     /// Closes a string of `count` parts. A lone part is text, unless there is a way to `wrap` it.
-    pub fn template(&mut self, count: usize, wrap: Option<fn(NodeId) -> NodeKind>, span: Span) -> NodeId {
+    pub fn template(
+        &mut self,
+        count: usize,
+        wrap: Option<fn(NodeId) -> NodeKind>,
+        span: Span,
+    ) -> NodeId {
         if count == 0 {
             return self.literal("", span);
         }
@@ -132,7 +137,11 @@ impl Builder {
     /// The name that a span of `fragment` spells.
     #[inline]
     pub fn name(&mut self, fragment: Fragment<'_>, span: Span) -> Name {
-        if fragment.is_verbatim() { Name(fragment.locate(span)) } else { self.decoded_name(&fragment.text[span.range()]) }
+        if fragment.is_verbatim() {
+            Name(fragment.locate(span))
+        } else {
+            self.decoded_name(&fragment.text[span.range()])
+        }
     }
 
     /// A name that the source does not spell as it is.
@@ -167,7 +176,11 @@ impl Builder {
     }
 
     /// Builds one level deeper, outside a grammar.
-    pub fn nested<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn nested<T>(
+        &mut self,
+        span: Span,
+        build: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.descend().map_err(|error| error.at(span))?;
         let built = with_stack(|| build(self));
         self.ascend();
@@ -181,12 +194,15 @@ impl Builder {
         let repeated = if attributes.len() <= FEW {
             let length = |attribute: &Attribute| attribute.name.0.range().len();
             attributes.iter().enumerate().find_map(|(index, second)| {
-                let same = |first: &&_| length(first) == length(second) && name(first) == name(second);
+                let same =
+                    |first: &&_| length(first) == length(second) && name(first) == name(second);
                 attributes[..index].iter().find(same).map(|first| (first, second))
             })
         } else {
             let mut seen = HashMap::with_capacity(attributes.len());
-            attributes.iter().find_map(|next| seen.insert(name(next), next).map(|first| (first, next)))
+            attributes
+                .iter()
+                .find_map(|next| seen.insert(name(next), next).map(|first| (first, next)))
         };
         repeated.map_or(Ok(()), |(first, second)| {
             Err(syntax_error(format!("`{}` is set twice", name(second)), second.name_span)

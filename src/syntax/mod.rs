@@ -25,8 +25,11 @@ pub(crate) fn parse_expression(
     profile: &Profile,
     limits: &Limits,
 ) -> Result<(Ast, Expr)> {
-    let parse = if profile.syntax.interpolation_language { hil::expression } else { hcl::expression };
-    build(source, profile, limits, |builder, text| builder.expression(|builder| parse(builder, text)))
+    let parse =
+        if profile.syntax.interpolation_language { hil::expression } else { hcl::expression };
+    build(source, profile, limits, |builder, text| {
+        builder.expression(|builder| parse(builder, text))
+    })
 }
 
 /// Parses a whole template file.
@@ -36,7 +39,9 @@ pub(crate) fn parse_template(
     limits: &Limits,
 ) -> Result<(Ast, Expr)> {
     let parse = if profile.syntax.interpolation_language { hil::template } else { hcl::template };
-    build(source, profile, limits, |builder, text| builder.expression(|builder| parse(builder, text)))
+    build(source, profile, limits, |builder, text| {
+        builder.expression(|builder| parse(builder, text))
+    })
 }
 
 /// Parses a file in the native syntax of 0.12 and later.

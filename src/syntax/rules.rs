@@ -31,15 +31,9 @@ pub(super) type Input<'a, 'p> = InputRef<'a, 'p, &'a [Token], Extra<'a>>;
 pub(super) type Matched<'a, 'p> = MapExtra<'a, 'p, &'a [Token], Extra<'a>>;
 pub(super) type Outcome<T> = Result<T, EmptyErr>;
 
-pub(super) trait Rule<'a, O>:
-    Parser<'a, &'a [Token], O, Extra<'a>> + Clone
-{
-}
+pub(super) trait Rule<'a, O>: Parser<'a, &'a [Token], O, Extra<'a>> + Clone {}
 
-impl<'a, O, P> Rule<'a, O> for P where
-    P: Parser<'a, &'a [Token], O, Extra<'a>> + Clone
-{
-}
+impl<'a, O, P> Rule<'a, O> for P where P: Parser<'a, &'a [Token], O, Extra<'a>> + Clone {}
 
 impl<'a> State<'a> {
     #[inline]
@@ -105,14 +99,22 @@ pub(super) fn run<'a, O>(
     ending: &'static str,
 ) -> Result<O> {
     let unreadable = lexed.err();
-    let mut state =
-        SimpleState(State { builder, fragment, tokens, bound: Vec::new(), unreadable, error: None });
+    let mut state = SimpleState(State {
+        builder,
+        fragment,
+        tokens,
+        bound: Vec::new(),
+        unreadable,
+        error: None,
+    });
     let grammar = grammar.then_ignore(expect(Kind::End, ending));
     let output = grammar.parse_with_state(tokens, &mut state).into_output();
     match (state.0.error.or(state.0.unreadable), output) {
         (None, Some(output)) => Ok(output),
         (Some(error), _) => Err(error),
-        (None, None) => Err(syntax_error("this cannot be parsed", fragment.locate(Span::default()))),
+        (None, None) => {
+            Err(syntax_error("this cannot be parsed", fragment.locate(Span::default())))
+        }
     }
 }
 

@@ -48,7 +48,10 @@ fn string(lexer: &mut Lexer<'_, Lexeme>) -> Option<Kind> {
 /// Finds the closing quote, and reports each escape outside `${ }` with its range and bytes.
 ///
 /// Only braces are counted inside `${ }`, even those in a nested string.
-fn scan_string(text: &str, mut escaped: impl FnMut(std::ops::Range<usize>, &[u8])) -> Option<usize> {
+fn scan_string(
+    text: &str,
+    mut escaped: impl FnMut(std::ops::Range<usize>, &[u8]),
+) -> Option<usize> {
     let (mut at, mut braces) = (0, 0usize);
     loop {
         match (&text.as_bytes()[at..], braces) {
@@ -176,7 +179,9 @@ fn key<'a>() -> impl Rule<'a, Decoded<'a>> {
     chumsky::primitive::select(|token: Token, matched: &mut Matched<'a, '_>| {
         match (token.kind, matched.state().text(token)) {
             (Kind::Identifier, "true" | "false") => None,
-            (Kind::Identifier, word) => Some(Decoder::new(word, token.span.start).finish(token.span)),
+            (Kind::Identifier, word) => {
+                Some(Decoder::new(word, token.span.start).finish(token.span))
+            }
             (Kind::PlainString, quoted) => Some(decode_string(quoted, token)),
             _ => None,
         }

@@ -46,7 +46,9 @@ fn contents<'a>(input: &mut Input<'a, '_>) -> Outcome<DataKind<'a>> {
         (Kind::OpenBracket, _) => return input.parse(array(legacy)),
         (Kind::PlainString, text) => Some(DataKind::Text(decode(text, first))),
         (Kind::Number, text) if legacy => legacy_number(text),
-        (Kind::Number, text) => Number::parse(text).ok().map(|number| DataKind::Scalar(number.into())),
+        (Kind::Number, text) => {
+            Number::parse(text).ok().map(|number| DataKind::Scalar(number.into()))
+        }
         (_, word @ ("true" | "false")) => Some(DataKind::Scalar((word == "true").into())),
         (_, "null") => Some(DataKind::Null),
         _ => return input.parse(unexpected("a JSON value")),

@@ -11,7 +11,12 @@ use crate::syntax::syntax_error;
 /// A nested block that only its provider knows.
 const UNKNOWN_BLOCK: Shape = Shape { blocks: &[], verbatim: &[], expressions: &[], open: true };
 
-pub(super) fn file(builder: &mut Builder, root: &Data<'_>, shape: &Shape, json: bool) -> Result<Body> {
+pub(super) fn file(
+    builder: &mut Builder,
+    root: &Data<'_>,
+    shape: &Shape,
+    json: bool,
+) -> Result<Body> {
     match root.kind {
         DataKind::Object(_) => {}
         DataKind::List(_) if !shape.blocks.is_empty() => {}
@@ -49,14 +54,19 @@ impl Lowering {
                 self.legacy_blocks(builder, key, &parts, &UNKNOWN_BLOCK, &mut body.blocks)?;
                 continue;
             }
-            let listed = |names: &[&str]| names.iter().any(|name| *name == "*" || *name == key.text);
+            let listed =
+                |names: &[&str]| names.iter().any(|name| *name == "*" || *name == key.text);
             let mode = match (listed(shape.expressions), listed(shape.verbatim)) {
                 (true, _) => Mode::Expression,
                 (false, true) => Mode::Verbatim,
                 (false, false) => Mode::Template,
             };
             let value = builder.expression(|builder| value(builder, &parts, mode, self.json))?;
-            body.attributes.push(Attribute { name: name(builder, key), name_span: key.span, value });
+            body.attributes.push(Attribute {
+                name: name(builder, key),
+                name_span: key.span,
+                value,
+            });
         }
         builder.check_distinct(&body.attributes)?;
         Ok(body)
@@ -113,7 +123,13 @@ impl Lowering {
         Ok(())
     }
 
-    fn block(self, builder: &mut Builder, header: &Header<'_>, header_span: Span, data: &Data<'_>) -> Result<Block> {
+    fn block(
+        self,
+        builder: &mut Builder,
+        header: &Header<'_>,
+        header_span: Span,
+        data: &Data<'_>,
+    ) -> Result<Block> {
         let body = builder.nested(header_span, |builder| self.body(builder, data, header.shape))?;
         let labels = header.labels.iter().map(|label| name(builder, label)).collect();
         Ok(Block { kind: name(builder, header.key), labels, header_span, body })

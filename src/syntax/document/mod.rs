@@ -49,7 +49,11 @@ pub(super) fn json_file(builder: &mut Builder, text: Fragment<'_>, shape: &Shape
 }
 
 /// A file in HCL1 or JSON, which legacy releases tell apart by its first character.
-pub(super) fn legacy_file(builder: &mut Builder, text: Fragment<'_>, shape: &Shape) -> Result<Body> {
+pub(super) fn legacy_file(
+    builder: &mut Builder,
+    text: Fragment<'_>,
+    shape: &Shape,
+) -> Result<Body> {
     if text.text.trim_start().starts_with('{') {
         return json_file(builder, text, shape);
     }

@@ -55,14 +55,18 @@ pub(super) fn grouped<'d>(
     let mut positions = HashMap::default();
     for entry in entries {
         let next = members.len();
-        let position = if legacy { *positions.entry(&*entry.key.text).or_insert(next) } else { next };
+        let position =
+            if legacy { *positions.entry(&*entry.key.text).or_insert(next) } else { next };
         if position == next {
             members.push(Member { key: &entry.key, parts: Vec::new() });
         }
         let parts = &mut members[position].parts;
         match &entry.value.kind {
             DataKind::List(items)
-                if legacy && json && !items.is_empty() && items.iter().all(|item| Part::plain(item).is_object()) =>
+                if legacy
+                    && json
+                    && !items.is_empty()
+                    && items.iter().all(|item| Part::plain(item).is_object()) =>
             {
                 parts.extend(items.iter().map(Part::plain));
             }
@@ -73,7 +77,12 @@ pub(super) fn grouped<'d>(
 }
 
 /// The value of a member: repeated maps merge, repeated lists join, and of scalars the last counts.
-pub(super) fn value(builder: &mut Builder, parts: &[Part<'_>], mode: Mode, json: bool) -> Result<NodeId> {
+pub(super) fn value(
+    builder: &mut Builder,
+    parts: &[Part<'_>],
+    mode: Mode,
+    json: bool,
+) -> Result<NodeId> {
     let splices = builder.profile.interpolation_language && mode == Mode::Template;
     Values { builder, mode, json }.value(parts, splices)
 }
@@ -87,9 +96,14 @@ struct Values<'b> {
 impl Values<'_> {
     fn value(&mut self, parts: &[Part<'_>], splices: bool) -> Result<NodeId> {
         let (first, last) = (parts[0].data, parts[parts.len() - 1].data);
-        let sort = |data: &Data<'_>| (Part::plain(data).is_object(), matches!(data.kind, DataKind::List(_)));
+        let sort = |data: &Data<'_>| {
+            (Part::plain(data).is_object(), matches!(data.kind, DataKind::List(_)))
+        };
         if let Some(other) = parts.iter().find(|part| sort(part.data) != sort(first)) {
-            return Err(syntax_error("this key already has another kind of value", other.data.span));
+            return Err(syntax_error(
+                "this key already has another kind of value",
+                other.data.span,
+            ));
         }
         let legacy = self.builder.profile.interpolation_language;
         let kind = match &last.kind {
@@ -118,15 +132,22 @@ impl Values<'_> {
     /// Opens the items of a list, or the keys and values of a map.
     fn open(&mut self, Part { labels, data }: Part<'_>) -> Result<()> {
         match (labels, &data.kind) {
-            (Some([key, labels @ ..]), _) => self.member(key, &[Part { labels: Some(labels), data }]),
+            (Some([key, labels @ ..]), _) => {
+                self.member(key, &[Part { labels: Some(labels), data }])
+            }
             (_, DataKind::Object(entries)) => {
                 let mut seen = HashSet::default();
-                grouped(self.builder, entries, self.json).iter().try_for_each(|Member { key, parts }| {
-                    if !seen.insert(&key.text) {
-                        return Err(syntax_error("this key is already in the object", key.span));
-                    }
-                    self.member(key, parts)
-                })
+                grouped(self.builder, entries, self.json).iter().try_for_each(
+                    |Member { key, parts }| {
+                        if !seen.insert(&key.text) {
+                            return Err(syntax_error(
+                                "this key is already in the object",
+                                key.span,
+                            ));
+                        }
+                        self.member(key, parts)
+                    },
+                )
             }
             (_, DataKind::List(items)) => items.iter().try_for_each(|item| {
                 let item = self.value(&[Part::plain(item)], false)?;

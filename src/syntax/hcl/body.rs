@@ -4,10 +4,12 @@ use chumsky::prelude::*;
 
 use super::expression::expression;
 use super::template::decode;
-use crate::syntax::token::{Kind, Token};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Attribute, Block, Body, Name};
-use crate::syntax::rules::{Input, Matched, State, Outcome, Rule, expect, located, nested, peek, peek_second, token};
+use crate::syntax::rules::{
+    Input, Matched, Outcome, Rule, State, expect, located, nested, peek, peek_second, token,
+};
+use crate::syntax::token::{Kind, Token};
 
 pub(super) fn file<'a>() -> impl Rule<'a, Body> {
     token(Kind::Newline).or_not().ignore_then(custom(items))

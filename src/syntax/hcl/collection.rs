@@ -3,12 +3,13 @@
 use chumsky::prelude::*;
 
 use super::expression::{expression, keyword};
-use crate::syntax::token::{Kind, Token};
 use crate::syntax::ast::{Ast, Loop, LoopResult, NodeId, NodeKind, StepKind};
 use crate::syntax::common::items;
-use crate::syntax::rules::{Input, Matched, State, 
-    Outcome, Rule, before, child, expect, located, node, peek, peek_second, token, unexpected,
+use crate::syntax::rules::{
+    Input, Matched, Outcome, Rule, State, before, child, expect, located, node, peek, peek_second,
+    token, unexpected,
 };
+use crate::syntax::token::{Kind, Token};
 
 pub(super) fn tuple(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
     let comprehension = for_expression(expression().map(|value| (LoopResult::Tuple, value)))
@@ -66,7 +67,11 @@ fn key(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
 fn is_fixed_traversal(ast: &Ast, id: NodeId) -> bool {
     let steps = match ast.node(id).kind {
         NodeKind::Reference(index) => ast.reference(index).steps,
-        NodeKind::Traversal { target, steps } if matches!(ast.node(target).kind, NodeKind::Bound(_)) => steps,
+        NodeKind::Traversal { target, steps }
+            if matches!(ast.node(target).kind, NodeKind::Bound(_)) =>
+        {
+            steps
+        }
         _ => return false,
     };
     ast.steps(steps).iter().all(|step| match step.kind {

@@ -3,15 +3,15 @@
 use chumsky::prelude::*;
 use chumsky::primitive::select;
 
-use crate::syntax::token::{Kind, Token};
 use super::{collection, template};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Name, NodeId, NodeKind, Step, StepKind};
 use crate::syntax::common::{conditional, constant, items, operation, parenthesized, unary};
-use crate::syntax::rules::{Input, Matched, State, 
-    Outcome, Rule,  expect, located, nested, node, peek, peek_second, token,
+use crate::syntax::rules::{
+    Input, Matched, Outcome, Rule, State, expect, located, nested, node, peek, peek_second, token,
     unexpected,
 };
+use crate::syntax::token::{Kind, Token};
 use crate::value::{Number, UnaryOperator, Value};
 
 pub(super) fn expression<'a>() -> impl Rule<'a, NodeId> {
@@ -141,7 +141,8 @@ fn steps(input: &mut Input<'_, '_>, start: Span) -> Outcome<(usize, Span)> {
     let mut splat = None;
     let (mut count, mut span) = (0, start);
     while let opening @ (Kind::Dot | Kind::OpenBracket) = peek(input).kind {
-        let step = input.parse((&step).map_with(|kind, matched| Step { kind, span: located(matched) }))?;
+        let step =
+            input.parse((&step).map_with(|kind, matched| Step { kind, span: located(matched) }))?;
         splat = splat.filter(|_| opening == Kind::Dot);
         open_step(input.state(), step, &mut splat)?;
         (count, span) = (count + 1, start.to(step.span));
@@ -172,7 +173,9 @@ fn dotted_index<'a>() -> impl Rule<'a, NodeId> {
         let state = matched.state();
         if state.text(state.tokens[first]).contains('.') {
             let span = state.builder.span(index);
-            return Err(state.refuse("this reads as one number; write the indices as `[0][1]`", span));
+            return Err(
+                state.refuse("this reads as one number; write the indices as `[0][1]`", span)
+            );
         }
         Ok(index)
     })

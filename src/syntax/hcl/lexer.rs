@@ -7,10 +7,10 @@ use logos::Logos;
 use smallvec::SmallVec;
 
 use super::text::{self, Stop};
-use crate::syntax::token::{Kind, Token, Tokens, identifier_length};
 use crate::diagnostic::{Error, Result, Span, Text};
 use crate::syntax::fragment::Fragment;
 use crate::syntax::syntax_error;
+use crate::syntax::token::{Kind, Token, Tokens, identifier_length};
 
 /// What the text at some point is inside.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,7 +96,9 @@ impl Lexer<'_, '_> {
                     self.quoted()?;
                 }
                 Kind::OpenHeredoc => self.heredoc(span)?,
-                Kind::UnclosedComment => return Err(self.error("this comment is never closed", span)),
+                Kind::UnclosedComment => {
+                    return Err(self.error("this comment is never closed", span));
+                }
                 _ => self.push(kind, span),
             }
         }
@@ -179,7 +181,8 @@ impl Lexer<'_, '_> {
 
     fn sequence(&mut self) {
         let rest = self.inner.remainder();
-        let kind = if rest.starts_with('$') { Kind::OpenInterpolation } else { Kind::OpenDirective };
+        let kind =
+            if rest.starts_with('$') { Kind::OpenInterpolation } else { Kind::OpenDirective };
         let span = self.take(if rest[2..].starts_with('~') { 3 } else { 2 });
         self.open(kind, span, Context::Sequence);
     }
@@ -286,7 +289,9 @@ impl Lexer<'_, '_> {
         let span = Span::from(start..start + character.len_utf8());
         let error = self.error(format!("the character {character:?} is not allowed here"), span);
         error.with_hint(match character {
-            '\'' | '`' | '“' | '”' | '‘' | '’' => "strings are written in straight double quotes",
+            '\'' | '`' | '“' | '”' | '‘' | '’' => {
+                "strings are written in straight double quotes"
+            }
             ';' => "separate arguments with newlines, and items with commas",
             '&' | '|' => "the logical operators are `&&` and `||`",
             '$' => "`${ }` belongs inside a string; elsewhere, write the expression alone",

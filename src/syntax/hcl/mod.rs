@@ -17,7 +17,6 @@ use super::token::{Kind, Tokens};
 use crate::diagnostic::Result;
 use lexer::{Context, lex};
 
-
 pub(super) fn expression(builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> {
     expression_in(Context::Attribute, builder, text)
 }

@@ -7,13 +7,14 @@ use chumsky::prelude::*;
 use super::collection::{loop_header, loop_node};
 use super::expression::expression;
 use super::text::unescape;
-use crate::syntax::token::{Kind, Token};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Loop, LoopResult, NodeId, NodeKind};
-use crate::syntax::rules::{Input, Matched, State, 
-    Outcome, Rule, child, expect, located, nested, node, peek, token, unexpected,
+use crate::syntax::rules::{
+    Input, Matched, Outcome, Rule, State, child, expect, located, nested, node, peek, token,
+    unexpected,
 };
 use crate::syntax::syntax_error;
+use crate::syntax::token::{Kind, Token};
 
 pub(super) const PART: &str = "text, an interpolation, `%{ if }` or `%{ for }`";
 
@@ -53,7 +54,8 @@ fn whole((first, count): (Kind, usize), matched: &mut Matched<'_, '_>) -> NodeId
 
 /// Opens as many parts as follow, and gives their number.
 fn parts(input: &mut Input<'_, '_>) -> Outcome<usize> {
-    let interpolation = token(Kind::OpenInterpolation).ignore_then(expression()).then_ignore(close());
+    let interpolation =
+        token(Kind::OpenInterpolation).ignore_then(expression()).then_ignore(close());
     let unknown = token(Kind::OpenDirective)
         .ignore_then(unexpected("`if`, `else`, `endif`, `for` or `endfor`"));
     let part = choice((interpolation, quoted(), lines(), conditional(), repetition(), unknown));
@@ -91,7 +93,12 @@ fn repetition<'a>() -> impl Rule<'a, NodeId> {
         .then_ignore(close())
         .then(branch())
         .then_ignore(expect(Kind::EndFor, "`%{ endfor }`").then(close()))
-        .map(|(collection, value)| Loop { collection, result: LoopResult::Text, value, filter: None })
+        .map(|(collection, value)| Loop {
+            collection,
+            result: LoopResult::Text,
+            value,
+            filter: None,
+        })
         .map_with(loop_node)
 }
 
@@ -130,7 +137,8 @@ fn lines<'a>() -> impl Rule<'a, NodeId> {
 pub(super) fn decode<'a>(state: &mut State<'a>, token: Token) -> Outcome<Cow<'a, str>> {
     unescape(state.text(token), token.kind == Kind::QuotedText).map_err(|escape| {
         let start = token.span.start;
-        let span = state.fragment.locate(Span { start: start + escape.start, end: start + escape.end });
+        let span =
+            state.fragment.locate(Span { start: start + escape.start, end: start + escape.end });
         let hint = r#"the escapes are \n, \r, \t, \", \\, \uNNNN and \UNNNNNNNN"#;
         state.fail(syntax_error("this is not a valid escape", span).with_hint(hint))
     })

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::syntax::token::{Kind, Token};
 use crate::diagnostic::Span;
+use crate::syntax::token::{Kind, Token};
 
 /// What ends a run of text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,7 +108,8 @@ pub(super) fn remove_indentation(source: &str, tokens: &mut [Token], parts: &[us
         let is_blank = content.is_empty() && text.ends_with('\n');
         if starts_line && !is_blank {
             let spaces = &text[..text.len() - content.len()];
-            let count = if spaces.is_ascii() { spaces.len() } else { spaces.graphemes(true).count() };
+            let count =
+                if spaces.is_ascii() { spaces.len() } else { spaces.graphemes(true).count() };
             indentation = indentation.min(count);
             indented.push(index);
         }

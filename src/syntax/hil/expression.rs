@@ -66,7 +66,8 @@ fn number<'a>() -> impl Rule<'a, NodeId> {
 
 fn call(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
     let close = expect(Kind::CloseParen, "`,` or `)`");
-    let arguments = items(expression(), Kind::CloseParen).delimited_by(token(Kind::OpenParen), close);
+    let arguments =
+        items(expression(), Kind::CloseParen).delimited_by(token(Kind::OpenParen), close);
     input.parse(any().then(arguments).try_map_with(
         |(name, count): (Token, _), matched: &mut Matched<'_, '_>| {
             let end = matched.span().end;
@@ -113,7 +114,9 @@ fn string(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
     let loose = input.state().builder.profile.loose_literals;
     // With loose literals, strings side by side are one, and a lone interpolation keeps its type.
     let quoted = parts().delimited_by(token(Kind::OpenQuote), expect(Kind::CloseTemplate, "`\"`"));
-    let strings = quoted.clone().foldl(quoted.repeated().at_most(if loose { usize::MAX } else { 0 }), Parts::and);
+    let strings = quoted
+        .clone()
+        .foldl(quoted.repeated().at_most(if loose { usize::MAX } else { 0 }), Parts::and);
     let lone = if loose { NodeKind::Parenthesized } else { NodeKind::Interpolation };
     input.parse(strings.map_with(|parts, matched| parts.close(lone, matched)))
 }
@@ -131,7 +134,10 @@ struct Parts {
 
 impl Parts {
     fn and(self, more: Self) -> Self {
-        Self { count: self.count + more.count, interpolated: self.interpolated || more.interpolated }
+        Self {
+            count: self.count + more.count,
+            interpolated: self.interpolated || more.interpolated,
+        }
     }
 
     fn close(self, lone: fn(NodeId) -> NodeKind, matched: &mut Matched<'_, '_>) -> NodeId {
@@ -151,14 +157,21 @@ fn parts<'a>() -> impl Rule<'a, Parts> {
 }
 
 fn text<'a>() -> impl Rule<'a, NodeId> {
-    token(Kind::QuotedText).or(token(Kind::Line)).try_map_with(|token, matched: &mut Matched<'a, '_>| {
-        let state = matched.state();
-        let (raw, span) = (state.text(token), state.locate(token));
-        match unescape(raw, token.kind == Kind::QuotedText, state.builder.profile.loose_literals) {
-            Some(text) => Ok(state.builder.verbatim(&text, span)),
-            None => Err(state.refuse(r#"in an interpolation, the only escapes are \n, \" and \\"#, span)),
-        }
-    })
+    token(Kind::QuotedText).or(token(Kind::Line)).try_map_with(
+        |token, matched: &mut Matched<'a, '_>| {
+            let state = matched.state();
+            let (raw, span) = (state.text(token), state.locate(token));
+            match unescape(
+                raw,
+                token.kind == Kind::QuotedText,
+                state.builder.profile.loose_literals,
+            ) {
+                Some(text) => Ok(state.builder.verbatim(&text, span)),
+                None => Err(state
+                    .refuse(r#"in an interpolation, the only escapes are \n, \" and \\"#, span)),
+            }
+        },
+    )
 }
 
 fn unescape(raw: &str, quoted: bool, loose: bool) -> Option<String> {

@@ -74,7 +74,10 @@ fn text_length(text: &str, quoted: bool) -> usize {
 /// Fills `tokens`, which end with [`Kind::End`] even when there is an error.
 pub(super) fn lex(fragment: Fragment<'_>, starts_in_text: bool, tokens: &mut Tokens) -> Result<()> {
     let lexed = scan(fragment.text, starts_in_text, tokens);
-    tokens.push(Token { kind: Kind::End, span: Span::from(fragment.text.len()..fragment.text.len()) });
+    tokens.push(Token {
+        kind: Kind::End,
+        span: Span::from(fragment.text.len()..fragment.text.len()),
+    });
     lexed.map_err(|(message, span)| syntax_error(message, fragment.locate(span)))
 }
 

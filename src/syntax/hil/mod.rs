@@ -50,5 +50,9 @@ pub(crate) fn parse_integer(text: &str) -> Option<i64> {
         _ => (unsigned, 10),
     };
     let magnitude = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
-    if text.starts_with('-') { 0i64.checked_sub_unsigned(magnitude) } else { magnitude.try_into().ok() }
+    if text.starts_with('-') {
+        0i64.checked_sub_unsigned(magnitude)
+    } else {
+        magnitude.try_into().ok()
+    }
 }
