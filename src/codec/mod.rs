@@ -1,1 +1,9 @@
-//! The codec layer.
+//! Values to and from JSON, YAML, serde and console text.
+
+mod console;
+mod json;
+mod json_reader;
+pub(crate) mod yaml;
+
+pub(crate) use json::{JsonStyle, write_json};
+pub(crate) use json_reader::read_json;

@@ -94,6 +94,12 @@ pub enum ErrorKind {
     Limit { limit: Limit, maximum: u64 },
 }
 
+impl ErrorKind {
+    pub(crate) fn mismatch(expected: impl Into<Text>, found: impl Into<Text>) -> Self {
+        Self::Conversion { path: String::new(), expected: expected.into(), found: found.into() }
+    }
+}
+
 fn arity(least: usize, most: Option<usize>) -> String {
     let noun = if most.unwrap_or(least) == 1 { "argument" } else { "arguments" };
     match most {

@@ -5,6 +5,7 @@
 mod evaluation;
 mod functions;
 mod modules;
+mod set;
 mod syntax;
 
 use std::fmt;
@@ -13,6 +14,7 @@ use std::str::FromStr;
 pub(crate) use evaluation::EvaluationProfile;
 pub(crate) use functions::FunctionProfile;
 pub(crate) use modules::ModuleProfile;
+pub(crate) use set::Dialects;
 pub(crate) use syntax::SyntaxProfile;
 
 /// A release line of Terraform or OpenTofu.

@@ -1,1 +1,14 @@
-//! The eval layer.
+//! The interpreters, and the scope that they find references in.
+
+mod bindings;
+mod constraint;
+mod hcl;
+mod hil;
+mod run;
+mod scope;
+mod vars;
+
+pub(crate) use constraint::read_constraint;
+pub(crate) use run::{Observer, Run};
+pub use scope::{Declaration, Reference, Scope};
+pub use vars::Vars;

@@ -1,1 +1,16 @@
-//! The function layer.
+//! Signatures, typed arguments, and the one pipeline that every call goes through.
+
+mod arguments;
+mod call;
+mod outcome;
+mod pipeline;
+mod registry;
+mod signature;
+
+pub use arguments::{Argument, Nullable, Rest};
+pub(crate) use arguments::{DYNAMIC, MARKS, NULL, Raw, UNKNOWN};
+pub(crate) use call::{Budget, Call, Deferred, Environment, Renderer};
+pub use outcome::Outcome;
+pub(crate) use pipeline::{Body, Cost, Function};
+pub(crate) use registry::Registry;
+pub use signature::Callable;

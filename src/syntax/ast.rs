@@ -180,6 +180,13 @@ impl<T> List<T> {
     }
 }
 
+impl Expr {
+    /// A part of this expression that has no references, as an expression of its own.
+    pub fn part_without_references(self, root: NodeId) -> Self {
+        Self { root, references: List { len: 0, ..self.references } }
+    }
+}
+
 impl Ast {
     #[inline]
     pub fn node(&self, id: NodeId) -> &Node {

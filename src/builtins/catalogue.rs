@@ -1,0 +1,81 @@
+//! Every built-in function, with the dialects that have it and its line in the reference.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use smol_str::{SmolStr, format_smolstr};
+
+use crate::diagnostic::{Error, ErrorKind};
+use crate::dialect::{Dialect, Dialects};
+use crate::function::{Function, Registry};
+
+const FAMILIES: &[(&str, &[Row])] = &[
+    ("Control", super::control::ROWS),
+    // One line for each family.
+];
+
+/// One function as some dialects have it. Changed behaviour is a second row of the same name.
+pub(super) struct Row {
+    signature: &'static str,
+    dialects: Dialects,
+    build: fn() -> Function,
+    summary: &'static str,
+    example: &'static str,
+}
+
+/// A row for a signature such as `join(separator, lists...)`.
+pub(super) const fn row(
+    signature: &'static str,
+    dialects: Dialects,
+    build: fn() -> Function,
+) -> Row {
+    Row { signature, dialects, build, summary: "", example: "" }
+}
+
+impl Row {
+    /// One line on what it does, and an expression that shows it.
+    pub const fn doc(self, summary: &'static str, example: &'static str) -> Self {
+        Self { summary, example, ..self }
+    }
+
+    fn name(&self) -> &'static str {
+        self.signature.split_once('(').map_or(self.signature, |(name, _)| name)
+    }
+}
+
+fn rows() -> impl Iterator<Item = &'static Row> {
+    FAMILIES.iter().flat_map(|(_, rows)| *rows)
+}
+
+/// The built-in functions of a dialect, and none of the host's.
+pub(crate) fn registry(dialect: Dialect) -> Registry {
+    static BUILT: [OnceLock<HashMap<SmolStr, Function>>; Dialect::ALL.len()] =
+        [const { OnceLock::new() }; _];
+    let builtins = BUILT[dialect as usize].get_or_init(|| {
+        let mut functions = HashMap::default();
+        for row in rows().filter(|row| row.dialects.contains(dialect)) {
+            let function = (row.build)();
+            if dialect.profile().syntax.namespaced_functions {
+                functions.insert(format_smolstr!("core::{}", row.name()), function.clone());
+            }
+            functions.insert(SmolStr::new_static(row.name()), function);
+        }
+        functions
+    });
+    Registry { builtins, hosts: HashMap::default(), explain_missing }
+}
+
+fn explain_missing(name: &str, dialect: Dialect) -> Error {
+    let error = Error::from(ErrorKind::UnknownFunction { name: name.into() });
+    let has_it =
+        |other: &Dialect| rows().any(|row| row.name() == name && row.dialects.contains(*other));
+    let elsewhere = Vec::from_iter(Dialect::ALL.into_iter().filter(has_it).map(Dialect::name));
+    if elsewhere.is_empty() {
+        error.suggesting(name, rows().filter(|row| row.dialects.contains(dialect)).map(Row::name))
+    } else {
+        error.with_hint(format!(
+            "the {dialect} dialect lacks it; it exists in {}",
+            elsewhere.join(", ")
+        ))
+    }
+}

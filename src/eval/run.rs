@@ -1,0 +1,64 @@
+//! What one evaluation shares with those that it starts.
+
+use super::Scope;
+use super::vars::TemplateVars;
+use crate::diagnostic::{Limit, Result, Source, with_stack};
+use crate::function::{Budget, Call, Environment, Renderer};
+use crate::syntax::ast::{Ast, Expr, NodeId};
+use crate::syntax::parse_template;
+use crate::value::{Rules, Value};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Run<'a> {
+    pub environment: &'a Environment,
+    pub budget: &'a Budget,
+    pub observer: Option<&'a dyn Observer>,
+    /// Only the type and marks of the result matter, so no host function is called.
+    pub speculative: bool,
+    template_depth: u32,
+}
+
+/// Watches each node being evaluated. Calls nest, across the expressions of a module too.
+pub(crate) trait Observer {
+    fn enter(&self, ast: &Ast, node: NodeId, speculative: bool);
+
+    fn leave(&self, ast: &Ast, node: NodeId, result: &Result<Value>);
+}
+
+impl<'a> Run<'a> {
+    pub fn new(environment: &'a Environment, budget: &'a Budget) -> Self {
+        Self { environment, budget, observer: None, speculative: false, template_depth: 0 }
+    }
+
+    /// Checks the references of `expr`, then evaluates it.
+    #[inline]
+    pub fn evaluate(self, ast: &Ast, expr: Expr, scope: &dyn Scope) -> Result<Value> {
+        with_stack(|| super::hcl::evaluate(self, ast, expr, scope))
+            .and_then(|value| value.within(&self.environment.limits))
+            .map_err(|error| error.at(ast.node(expr.root).span).in_source(&ast.source))
+    }
+
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        Rules::of(self.environment.dialect)
+    }
+
+    pub(super) fn call(&self) -> Call<'_> {
+        Call { environment: self.environment, budget: self.budget, renderer: self }
+    }
+}
+
+impl Renderer for Run<'_> {
+    fn render(&self, template: Source, variables: &Value) -> Result<Value> {
+        let Environment { dialect, limits, .. } = self.environment;
+        let inner = Self { template_depth: self.template_depth + 1, ..*self };
+        limits.check(Limit::Nesting, inner.template_depth.into())?;
+        self.budget.spend(template.text().len() as u64 / 4)?;
+        let (ast, expr) = parse_template(template, dialect.profile(), limits)?;
+        inner.evaluate(&ast, expr, &TemplateVars(variables))
+    }
+
+    fn template_depth(&self) -> u32 {
+        self.template_depth
+    }
+}

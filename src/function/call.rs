@@ -1,0 +1,103 @@
+//! What a function may ask of the evaluation that calls it.
+
+use std::cell::Cell;
+
+use super::Registry;
+use crate::diagnostic::{Limit, Limits, Result, Source};
+use crate::dialect::{Dialect, Profile};
+use crate::host::Host;
+use crate::value::{Constraint, Rules, Value};
+
+/// All that an engine fixes for its evaluations.
+#[derive(Clone)]
+pub(crate) struct Environment {
+    pub dialect: Dialect,
+    pub limits: Limits,
+    pub host: Host,
+    pub functions: Registry,
+}
+
+/// The steps left to one expression or configuration.
+pub(crate) struct Budget {
+    left: Cell<u64>,
+    maximum: u64,
+}
+
+impl Budget {
+    /// How many bytes of a value can be read or built for one step.
+    const BYTES_PER_STEP: u64 = 32;
+
+    pub fn new(limits: &Limits) -> Self {
+        let maximum = limits.get(Limit::Steps);
+        Self { left: Cell::new(maximum), maximum }
+    }
+
+    #[inline]
+    pub fn spend(&self, steps: u64) -> Result<()> {
+        let left = self.left.get().checked_sub(steps);
+        self.left.set(left.unwrap_or(0));
+        left.map(drop).ok_or_else(|| {
+            Limits::default().with(Limit::Steps, self.maximum).exceeded(Limit::Steps)
+        })
+    }
+
+    #[inline]
+    pub fn spend_bytes(&self, bytes: u64) -> Result<()> {
+        self.spend(bytes / Self::BYTES_PER_STEP)
+    }
+
+    pub fn refill(&self) {
+        self.left.set(self.maximum);
+    }
+}
+
+/// Evaluates templates on behalf of a function.
+pub(crate) trait Renderer {
+    /// Renders `template` with the entries of the map or object `variables` as its only names.
+    fn render(&self, template: Source, variables: &Value) -> Result<Value>;
+
+    /// How many templates are being rendered around this call.
+    fn template_depth(&self) -> u32;
+}
+
+/// The arguments of a function that decides for itself which to evaluate.
+pub(crate) trait Deferred {
+    fn count(&self) -> usize;
+
+    fn evaluate(&mut self, index: usize) -> Result<Value>;
+
+    /// Reads an argument as a type constraint.
+    fn constraint(&mut self, index: usize) -> Result<Constraint>;
+
+    fn rules(&self) -> Rules;
+}
+
+/// The context of one call. A built-in that needs it takes `&Call` as its first parameter.
+pub struct Call<'a> {
+    pub(crate) environment: &'a Environment,
+    pub(crate) budget: &'a Budget,
+    pub(crate) renderer: &'a dyn Renderer,
+}
+
+impl Call<'_> {
+    pub(crate) fn profile(&self) -> &'static Profile {
+        self.environment.dialect.profile()
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        Rules::of(self.environment.dialect)
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.environment.limits
+    }
+
+    pub(crate) fn host(&self) -> &Host {
+        &self.environment.host
+    }
+
+    /// Refuses, before it is built, a result of about this many bytes that would be too large.
+    pub(crate) fn reserve(&self, bytes: u64) -> Result<()> {
+        self.limits().check(Limit::ValueSize, bytes)
+    }
+}
