@@ -70,6 +70,12 @@ impl Builder {
         NodeId(self.ast.nodes.len() as u32 - 1)
     }
 
+    /// Adds a node that reaches from one of its children to another.
+    #[inline]
+    pub fn spanning(&mut self, kind: NodeKind, first: NodeId, last: NodeId) -> NodeId {
+        self.node(kind, self.span(first).to(self.span(last)))
+    }
+
     #[inline]
     pub fn literal(&mut self, value: impl Into<Value>, span: Span) -> NodeId {
         self.node(NodeKind::Literal(value.into()), span)

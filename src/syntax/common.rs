@@ -1,63 +1,84 @@
 //! The rules that HCL and the interpolation language have in common.
 
-use chumsky::pratt::{infix, left};
 use chumsky::prelude::*;
 
 use super::ast::{NodeId, NodeKind};
-use super::rules::{Input, Matched, Outcome, Rule, before, child, expect, nested, node, token};
+use super::rules::{
+    Input, Matched, Outcome, Rule, before, child, expect, nested, node, peek, token,
+};
 use super::token::{Kind, Token};
 use crate::value::{BinaryOperator, UnaryOperator, Value};
 
-pub(super) fn conditional<'a>(
-    operation: impl Rule<'a, NodeId>,
-    expression: impl Rule<'a, NodeId>,
-) -> impl Rule<'a, NodeId> {
-    let branches = token(Kind::Question)
-        .ignore_then(expression.clone())
-        .then_ignore(expect(Kind::Colon, "`:` and the result for a false condition"))
-        .then(expression);
-    operation.then(branches.or_not()).map_with(|(condition, branches), matched| {
-        branches.map_or(condition, |(consequent, alternative)| {
-            node(NodeKind::Conditional { condition, consequent, alternative }, matched)
-        })
+/// The rule for what stands between operators.
+pub(super) trait Operand: Fn(&mut Input<'_, '_>) -> Outcome<NodeId> + Copy {}
+
+impl<F: Fn(&mut Input<'_, '_>) -> Outcome<NodeId> + Copy> Operand for F {}
+
+/// Operands with any operators between them, and perhaps `? :`.
+#[inline]
+pub(super) fn expression<'a>(operand: impl Operand) -> impl Rule<'a, NodeId> {
+    custom(move |input| nested(input, move |input| conditional(input, operand)))
+}
+
+fn conditional(input: &mut Input<'_, '_>, operand: impl Operand) -> Outcome<NodeId> {
+    let condition = operation(input, operand, 0)?;
+    if peek(input).kind != Kind::Question || !input.state().builder.profile.logic {
+        return Ok(condition);
+    }
+    let colon = expect(Kind::Colon, "`:` and the result for a false condition");
+    let (consequent, alternative) =
+        input.parse(expression(operand).delimited_by(any(), colon).then(expression(operand)))?;
+    let kind = NodeKind::Conditional { condition, consequent, alternative };
+    Ok(input.state().builder.spanning(kind, condition, alternative))
+}
+
+/// Operands joined by operators that bind more tightly than `looser`.
+///
+/// One look at the next token decides, where chumsky's `pratt` would try each level in turn.
+fn operation(input: &mut Input<'_, '_>, operand: impl Operand, looser: u8) -> Outcome<NodeId> {
+    let mut left = operand(input)?;
+    while let Some((operator, precedence)) = binary_operator(peek(input).kind) {
+        // Without logic there is only arithmetic, done from left to right.
+        let precedence = if input.state().builder.profile.logic {
+            precedence
+        } else {
+            u8::from(precedence >= SUM)
+        };
+        if precedence <= looser {
+            break;
+        }
+        input.skip();
+        let right = operation(input, operand, precedence)?;
+        left =
+            input.state().builder.spanning(NodeKind::Binary { operator, left, right }, left, right);
+    }
+    Ok(left)
+}
+
+const SUM: u8 = 5;
+
+#[inline]
+fn binary_operator(kind: Kind) -> Option<(BinaryOperator, u8)> {
+    Some(match kind {
+        Kind::Or => (BinaryOperator::Or, 1),
+        Kind::And => (BinaryOperator::And, 2),
+        Kind::Equal => (BinaryOperator::Equal, 3),
+        Kind::NotEqual => (BinaryOperator::NotEqual, 3),
+        Kind::Less => (BinaryOperator::Less, 4),
+        Kind::LessOrEqual => (BinaryOperator::LessOrEqual, 4),
+        Kind::Greater => (BinaryOperator::Greater, 4),
+        Kind::GreaterOrEqual => (BinaryOperator::GreaterOrEqual, 4),
+        Kind::Plus => (BinaryOperator::Add, SUM),
+        Kind::Minus => (BinaryOperator::Subtract, SUM),
+        Kind::Star => (BinaryOperator::Multiply, 6),
+        Kind::Slash => (BinaryOperator::Divide, 6),
+        Kind::Percent => (BinaryOperator::Modulo, 6),
+        _ => return None,
     })
 }
 
-macro_rules! level {
-    ($precedence:literal: $($kind:ident => $operator:ident),+) => {
-        infix(
-            left($precedence),
-            select! { $(Token { kind: Kind::$kind, .. } => BinaryOperator::$operator),+ },
-            |left, operator, right, matched: &mut Matched<'_, '_>| {
-                node(NodeKind::Binary { operator, left, right }, matched)
-            },
-        )
-    };
-}
-
-pub(super) fn operation<'a>(operand: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
-    operand.pratt((
-        level!(1: Or => Or),
-        level!(2: And => And),
-        level!(3: Equal => Equal, NotEqual => NotEqual),
-        level!(4: Less => Less, LessOrEqual => LessOrEqual,
-            Greater => Greater, GreaterOrEqual => GreaterOrEqual),
-        level!(5: Plus => Add, Minus => Subtract),
-        level!(6: Star => Multiply, Slash => Divide, Percent => Modulo),
-    ))
-}
-
-/// Arithmetic from left to right, with no precedence.
-pub(super) fn flat_operation<'a>(operand: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
-    operand.pratt(level!(1: Plus => Add, Minus => Subtract,
-        Star => Multiply, Slash => Divide, Percent => Modulo))
-}
-
 /// The next token, taken as `operator`, and its operand.
-pub(super) fn unary<'a>(
-    operator: UnaryOperator,
-    operand: fn(&mut Input<'_, '_>) -> Outcome<NodeId>,
-) -> impl Rule<'a, NodeId> {
+pub(super) fn unary<'a>(operator: UnaryOperator, operand: impl Operand) -> impl Rule<'a, NodeId> {
     any()
         .ignore_then(custom(move |input| nested(input, operand)))
         .map_with(move |operand, matched| node(NodeKind::Unary { operator, operand }, matched))

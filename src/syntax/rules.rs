@@ -139,7 +139,14 @@ pub(super) fn token<'a>(kind: Kind) -> impl Rule<'a, Token> {
 /// A token that must come next.
 #[inline]
 pub(super) fn expect<'a>(kind: Kind, wanted: &'static str) -> impl Rule<'a, Token> {
-    token(kind).or(unexpected(wanted))
+    custom(move |input| {
+        let found = peek(input);
+        if found.kind != kind {
+            return Err(input.state().expected(wanted, found));
+        }
+        input.skip();
+        Ok(found)
+    })
 }
 
 /// Fails for good, saying what should have come next.
@@ -147,7 +154,7 @@ pub(super) fn expect<'a>(kind: Kind, wanted: &'static str) -> impl Rule<'a, Toke
 pub(super) fn unexpected<'a, O>(wanted: &'static str) -> impl Rule<'a, O> {
     custom(move |input| {
         let found = peek(input);
-        Err(input.state().0.expected(wanted, found))
+        Err(input.state().expected(wanted, found))
     })
 }
 
@@ -186,7 +193,7 @@ pub(super) fn located(matched: &mut Matched<'_, '_>) -> Span {
 #[inline]
 pub(super) fn nested<'a, 'p, O>(
     input: &mut Input<'a, 'p>,
-    rule: fn(&mut Input<'a, 'p>) -> Outcome<O>,
+    rule: impl FnOnce(&mut Input<'a, 'p>) -> Outcome<O>,
 ) -> Outcome<O> {
     if input.state().error.is_some() {
         return Err(EmptyErr::default());

@@ -28,7 +28,7 @@ pub(super) enum Kind {
     /// A whole quoted string with no escape or template sequence in it.
     #[regex(r#""[^"\\$%\r\n]*""#)]
     PlainString,
-    #[regex(r"\r?\n *")]
+    #[regex(r"\r?\n[ \n]*")]
     Newline,
     #[token("/*", skip_comment)]
     UnclosedComment,

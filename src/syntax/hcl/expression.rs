@@ -6,7 +6,7 @@ use chumsky::primitive::select;
 use super::{collection, template};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Name, NodeId, NodeKind, Step, StepKind};
-use crate::syntax::common::{conditional, constant, items, operation, parenthesized, unary};
+use crate::syntax::common::{self, constant, items, parenthesized, unary};
 use crate::syntax::rules::{
     Input, Matched, Outcome, Rule, State, expect, located, nested, node, peek, peek_second, token,
     unexpected,
@@ -15,11 +15,7 @@ use crate::syntax::token::{Kind, Token};
 use crate::value::{Number, UnaryOperator, Value};
 
 pub(super) fn expression<'a>() -> impl Rule<'a, NodeId> {
-    custom(|input| nested(input, whole))
-}
-
-fn whole(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
-    input.parse(conditional(operation(custom(operand)), expression()))
+    common::expression(operand)
 }
 
 fn operand(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
@@ -30,7 +26,7 @@ fn operand(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
             (_, "true") => input.parse(constant(|| Value::from(true))),
             (_, "false") => input.parse(constant(|| Value::from(false))),
             (_, "null") => input.parse(constant(|| Value::NULL)),
-            _ => return input.parse(variable()),
+            _ => return variable(input, first),
         },
         Kind::PlainString => input.parse(template::plain_string()),
         Kind::Number => input.parse(number()),
@@ -96,20 +92,18 @@ fn function_name<'a>() -> impl Rule<'a, Name> {
     )
 }
 
-fn variable<'a>() -> impl Rule<'a, NodeId> {
-    custom(|input: &mut Input<'a, '_>| {
-        let root = input.parse(token(Kind::Identifier))?;
-        let state = input.state();
-        let (name, start) = (state.text(root), state.locate(root));
-        if let Some(slot) = state.bound.iter().rposition(|bound| *bound == name) {
-            let target = state.builder.node(NodeKind::Bound(slot as u32), start);
-            return traversal(input, target);
-        }
-        let (count, span) = steps(input, start)?;
-        let state = input.state();
-        let (root, steps) = (state.name(root.span), state.builder.steps(count));
-        Ok(state.builder.reference(root, steps, span))
-    })
+fn variable(input: &mut Input<'_, '_>, root: Token) -> Outcome<NodeId> {
+    input.skip();
+    let state = input.state();
+    let (name, start) = (state.text(root), state.locate(root));
+    if let Some(slot) = state.bound.iter().rposition(|bound| *bound == name) {
+        let target = state.builder.node(NodeKind::Bound(slot as u32), start);
+        return traversal(input, target);
+    }
+    let (count, span) = steps(input, start)?;
+    let state = input.state();
+    let (root, steps) = (state.name(root.span), state.builder.steps(count));
+    Ok(state.builder.reference(root, steps, span))
 }
 
 /// Any steps that follow `target`.
@@ -127,27 +121,35 @@ fn traversal(input: &mut Input<'_, '_>, target: NodeId) -> Outcome<NodeId> {
 
 /// Opens as many steps as follow. Gives their number, and `start` extended over them.
 fn steps(input: &mut Input<'_, '_>, start: Span) -> Outcome<(usize, Span)> {
-    let after_dot = choice((
-        token(Kind::Identifier).map_with(|name, matched: &mut Matched<'_, '_>| {
-            StepKind::Attribute(matched.state().name(name.span))
-        }),
-        token(Kind::Star).to(StepKind::AttributeSplat(0)),
-        dotted_index().map(StepKind::Index),
-        unexpected("an attribute name after `.`"),
-    ));
-    let in_brackets = token(Kind::Star).to(StepKind::Splat).or(expression().map(StepKind::Index));
-    let step = token(Kind::Dot).ignore_then(after_dot).or(in_brackets
-        .delimited_by(token(Kind::OpenBracket), expect(Kind::CloseBracket, "an operator or `]`")));
     let mut splat = None;
     let (mut count, mut span) = (0, start);
     while let opening @ (Kind::Dot | Kind::OpenBracket) = peek(input).kind {
-        let step =
-            input.parse((&step).map_with(|kind, matched| Step { kind, span: located(matched) }))?;
+        let step = step(input)?;
         splat = splat.filter(|_| opening == Kind::Dot);
         open_step(input.state(), step, &mut splat)?;
         (count, span) = (count + 1, start.to(step.span));
     }
     Ok((count, span))
+}
+
+#[inline]
+fn step(input: &mut Input<'_, '_>) -> Outcome<Step> {
+    let opening = input.parse(any())?;
+    let next = peek(input);
+    let (kind, last) = match (opening.kind, next.kind) {
+        (Kind::Dot, Kind::Identifier) => {
+            input.skip();
+            (StepKind::Attribute(input.state().name(next.span)), next)
+        }
+        (Kind::Dot, Kind::Star) => (input.parse(any().to(StepKind::AttributeSplat(0)))?, next),
+        (Kind::Dot, Kind::Number) => (StepKind::Index(input.parse(dotted_index())?), next),
+        (Kind::Dot, _) => return input.parse(unexpected("an attribute name after `.`")),
+        _ => {
+            let key = token(Kind::Star).to(StepKind::Splat).or(expression().map(StepKind::Index));
+            input.parse(key.then(expect(Kind::CloseBracket, "an operator or `]`")))?
+        }
+    };
+    Ok(Step { kind, span: input.state().fragment.locate(opening.span.to(last.span)) })
 }
 
 /// Adds a step, and counts it in the `.*` that it belongs to, whose position `splat` tracks.

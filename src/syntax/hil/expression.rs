@@ -5,9 +5,7 @@ use chumsky::prelude::*;
 use super::parse_integer;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{NodeId, NodeKind, Step, StepKind};
-use crate::syntax::common::{
-    conditional, constant, flat_operation, items, operation, parenthesized, unary,
-};
+use crate::syntax::common::{self, constant, items, parenthesized, unary};
 use crate::syntax::rules::{
     Input, Matched, Outcome, Rule, child, expect, located, nested, node, peek, peek_second, token,
     unexpected,
@@ -16,15 +14,7 @@ use crate::syntax::token::{Kind, Token};
 use crate::value::{UnaryOperator, Value};
 
 pub(super) fn expression<'a>() -> impl Rule<'a, NodeId> {
-    custom(|input| nested(input, whole))
-}
-
-fn whole(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
-    if input.state().builder.profile.logic {
-        input.parse(conditional(operation(custom(operand)), expression()))
-    } else {
-        input.parse(flat_operation(custom(operand)))
-    }
+    common::expression(operand)
 }
 
 fn operand(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
