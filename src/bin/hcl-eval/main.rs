@@ -1,3 +1,67 @@
-//! An entry point.
+//! The `hcl-eval` command: one file for each subcommand, on the library's public API.
 
-fn main() {}
+mod answer;
+mod eval;
+mod options;
+mod terminal;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use options::Options;
+use terminal::Outcome;
+
+/// Evaluates HCL exactly as Terraform does, with no Terraform, providers or network.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Eval(eval::Eval),
+}
+
+impl Command {
+    fn run(self, options: &Options) -> Outcome {
+        options.enter_folder()?;
+        match self {
+            Self::Eval(command) => command.run(options),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Cli { command, options } = Cli::parse_from(with_two_dashes(std::env::args_os()));
+    terminal::finish(command.run(&options), &options)
+}
+
+/// Turns Terraform's spellings, such as `-var-file=f`, into the `--` forms.
+fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    const FLAGS: [&str; 9] = [
+        "-var",
+        "-var-file",
+        "-json",
+        "-raw",
+        "-chdir",
+        "-no-color",
+        "-state",
+        "-help",
+        "-version",
+    ];
+    let mut flags_ended = false;
+    arguments.map(move |argument| {
+        flags_ended |= argument == "--";
+        let name = argument.as_encoded_bytes().split(|&byte| byte == b'=').next();
+        if flags_ended || !FLAGS.iter().any(|flag| name == Some(flag.as_bytes())) {
+            return argument;
+        }
+        OsString::from_iter(["-".into(), argument])
+    })
+}

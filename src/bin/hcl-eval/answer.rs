@@ -1,0 +1,71 @@
+//! The JSON object for one answer: a value or an error.
+
+use std::fmt::Write;
+
+use hcl_eval::{Error, PathStep, Place, Position, Result, Value};
+use serde_json::{Value as Json, json};
+
+use crate::options::Options;
+
+/// One answer, as a line of JSON.
+pub fn answer(result: &Result<Value>, options: &Options) -> String {
+    match result {
+        Ok(value) => format!("{{{}}}", value_fields(value, options)),
+        Err(error) => json!({"error": error_json(error)}).to_string(),
+    }
+}
+
+/// The fields of a value's answer, without the braces.
+pub fn value_fields(value: &Value, options: &Options) -> String {
+    let shown = options.shown(value);
+    let mut fields = format!(
+        r#""value":{},"type":{},"text":{},"sensitive":{}"#,
+        shown.to_json_text(),
+        shown.ty().to_json(),
+        Json::String(shown.to_string()),
+        value.is_sensitive(),
+    );
+    if value.is_ephemeral() {
+        fields.push_str(r#","ephemeral":true"#);
+    }
+    if !shown.is_known() {
+        let _ = write!(fields, r#","unknown":{}"#, unknown_json(&shown));
+    }
+    fields
+}
+
+/// Each unknown part of a value, with the addresses that it waits for.
+pub fn unknown_json(value: &Value) -> Json {
+    let step = |step| match step {
+        PathStep::Key(key) => Json::from(key),
+        PathStep::Index(index) => Json::from(index),
+    };
+    let parts = value.unknowns().into_iter();
+    parts.map(|(path, needs)| json!({"path": Json::from_iter(path.0.into_iter().map(step)), "needs": needs})).collect()
+}
+
+pub fn error_json(error: &Error) -> Json {
+    let mut json = error.place().as_ref().map_or_else(|| json!({}), place_json);
+    json["class"] = error.class().to_string().into();
+    json["message"] = error.to_string().into();
+    let related = error.related().map(|(place, label)| {
+        let mut json = place_json(place);
+        json["message"] = label.into();
+        json
+    });
+    let lists: [(&str, Vec<Json>); 4] = [
+        ("causes", error.causes().iter().map(error_json).collect()),
+        ("related", related.collect()),
+        ("notes", error.notes().map(Json::from).collect()),
+        ("hints", error.hints().map(Json::from).collect()),
+    ];
+    for (name, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+        json[name] = list.into();
+    }
+    json
+}
+
+pub fn place_json(place: &Place) -> Json {
+    let position = |Position { line, column }| json!({"line": line, "column": column});
+    json!({"file": place.source().name(), "start": position(place.start()), "end": position(place.end())})
+}

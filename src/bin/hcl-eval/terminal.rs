@@ -1,0 +1,59 @@
+//! What reaches the terminal, and how a command ends.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use hcl_eval::Error;
+
+use crate::options::Options;
+
+pub type Outcome = Result<(), Failure>;
+
+/// Why a command does not end with status 0.
+pub enum Failure {
+    /// An error that is still to be printed.
+    Error(Error),
+    /// The command has already printed what is wrong.
+    Reported,
+    /// Standard input or output failed.
+    Stream(io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Stream(error)
+    }
+}
+
+pub fn finish(outcome: Outcome, options: &Options) -> ExitCode {
+    match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Stream(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Stream(error)) => {
+            report(&Error::new(format!("standard input or output failed: {error}")), options);
+        }
+        Err(Failure::Error(error)) => report(&error, options),
+        Err(Failure::Reported) => {}
+    }
+    ExitCode::FAILURE
+}
+
+/// Prints an error on standard error.
+pub fn report(error: &Error, _options: &Options) {
+    // If standard error is closed, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "error[{}]: {error}", error.class());
+}
+
+/// Prints a line, or several, in one write.
+pub fn print(mut text: String) -> Outcome {
+    text.push('\n');
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
