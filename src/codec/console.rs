@@ -84,14 +84,18 @@ fn write_heredoc(out: &mut String, text: &str, indent: usize) {
     }
 }
 
-fn write_collection(out: &mut String, collection: &Collection, indent: usize) {
-    let (open, close) = match collection.kind {
+pub(super) fn brackets(kind: Kind) -> (&'static str, &'static str) {
+    match kind {
         Kind::List => ("tolist([", "])"),
         Kind::Set => ("toset([", "])"),
         Kind::Map => ("tomap({", "})"),
         Kind::Tuple => ("[", "]"),
         Kind::Object => ("{", "}"),
-    };
+    }
+}
+
+fn write_collection(out: &mut String, collection: &Collection, indent: usize) {
+    let (open, close) = brackets(collection.kind);
     out.push_str(open);
     for (index, value) in collection.values().iter().enumerate() {
         start_line(out, indent + 2);

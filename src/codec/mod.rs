@@ -1,5 +1,6 @@
 //! Values to and from JSON, YAML, serde and console text.
 
+mod abridged;
 mod console;
 mod json;
 mod json_reader;

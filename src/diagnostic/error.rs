@@ -274,6 +274,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn is_uncatchable(&self) -> bool {
+        self.0.uncatchable
+    }
+
     /// Whether it must reach the caller through `try`, `can` and untaken branches.
     pub(crate) fn halts(&self) -> bool {
         self.0.uncatchable
@@ -287,10 +291,13 @@ impl Error {
     pub(crate) fn redacted(mut self) -> Self {
         const WITHHELD: &str = "the reason is withheld, because it involves a sensitive value";
         match &mut self.0.kind {
-            ErrorKind::Limit { .. } | ErrorKind::Arity { .. } | ErrorKind::Unsupported { .. } => {
-                return self;
-            }
-            ErrorKind::Invalid(Cow::Borrowed(_)) | ErrorKind::Denied(Cow::Borrowed(_)) => {}
+            ErrorKind::UnknownFunction { .. } if self.0.source.is_none() => return self,
+            ErrorKind::Limit { .. }
+            | ErrorKind::Arity { .. }
+            | ErrorKind::Unsupported { .. }
+            | ErrorKind::AllFailed
+            | ErrorKind::Invalid(Cow::Borrowed(_))
+            | ErrorKind::Denied(Cow::Borrowed(_)) => {}
             ErrorKind::Conversion { path, expected: Cow::Borrowed(_), found: Cow::Borrowed(_) } => {
                 path.clear()
             }

@@ -1,1 +1,165 @@
 //! Errors as text for people, with the source line and a caret.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Error, Place, Source, Span};
+
+/// An [`Error`] laid out for a terminal: its source line, causes, notes and hints.
+///
+/// It shows no sensitive value, and no control code from the source.
+///
+/// ```
+/// let error = hcl_eval::eval("1 + true").unwrap_err();
+/// assert!(error.report().to_string().contains("1 | 1 + true\n  |     ^^^^"));
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Report<'a> {
+    error: &'a Error,
+    is_warning: bool,
+    colored: bool,
+}
+
+impl Error {
+    /// The whole error, laid out for people.
+    pub fn report(&self) -> Report<'_> {
+        Report { error: self, is_warning: false, colored: false }
+    }
+}
+
+impl Report<'_> {
+    /// Presents it as a warning.
+    pub fn warning(self) -> Self {
+        Self { is_warning: true, ..self }
+    }
+
+    /// Says whether to use a terminal's colours. The default is not to.
+    pub fn colored(self, colored: bool) -> Self {
+        Self { colored, ..self }
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_CAUSES: usize = 20;
+        let message = harmless(&self.error.to_string());
+        let title = if self.is_warning {
+            Level::WARNING.primary_title(message)
+        } else {
+            Level::ERROR.primary_title(message).id(self.error.class().to_string())
+        };
+        let mut groups = vec![describe(Group::with_title(title), self.error)];
+        let mut pending = Vec::from_iter(self.error.causes().iter().rev());
+        while groups.len() <= MOST_CAUSES
+            && let Some(cause) = pending.pop()
+        {
+            let level = Level::NOTE.with_name("because");
+            let title = level.secondary_title(harmless(&cause.to_string()));
+            groups.push(describe(Group::with_title(title), cause));
+            pending.extend(cause.causes().iter().rev());
+        }
+        if !pending.is_empty() {
+            let title = Level::NOTE.secondary_title(format!("and {} more", pending.len()));
+            groups.push(Group::with_title(title));
+        }
+        let renderer = if self.colored { Renderer::styled() } else { Renderer::plain() };
+        f.write_str(&renderer.render(&groups))
+    }
+}
+
+/// Adds an error's places, notes and hints under its title.
+fn describe<'a>(group: Group<'a>, error: &Error) -> Group<'a> {
+    let primary = error.place().map(|place| excerpt(&place, AnnotationKind::Primary, None));
+    let related =
+        error.related().map(|(place, label)| excerpt(place, AnnotationKind::Context, Some(label)));
+    group
+        .elements(primary.into_iter().chain(related))
+        .elements(error.notes().map(|note| Level::NOTE.message(harmless(note))))
+        .elements(error.hints().map(|hint| Level::HELP.message(harmless(hint))))
+}
+
+/// The lines around a place, with that place marked.
+fn excerpt<'a>(
+    place: &Place,
+    kind: AnnotationKind,
+    label: Option<&str>,
+) -> Snippet<'a, Annotation<'a>> {
+    let (source, text) = (place.source(), place.source().text());
+    // An error at the very end belongs to the last line that has something on it.
+    let last = text.trim_end_matches(['\r', '\n']).len();
+    let clamp = |offset: u32| text.floor_char_boundary(last.min(offset as usize));
+    let start = clamp(place.span().start);
+    let end = start
+        + text[start..clamp(place.span().end).max(start)].trim_end_matches(['\r', '\n']).len();
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let line_end = text[end..].find('\n').map_or(last, |at| end + at);
+    let [before, marked, after] =
+        [line_start..start, start..end, end..line_end].map(|range| masked(source, range));
+    let before = before.trim_start_matches('\u{feff}');
+    let annotation =
+        kind.span(before.len()..before.len() + marked.len()).label(label.map(harmless));
+    Snippet::source(format!("{before}{marked}{}", after.trim_end_matches('\r')))
+        .path(harmless(source.name()))
+        .line_start(source.place((start..start).into()).start().line)
+        .annotation(annotation)
+}
+
+/// A piece of source on one short line, safe to show.
+pub(crate) fn quote(source: &Source, span: Span) -> String {
+    const WIDTH: usize = 72;
+    let Range { start, end } = span.range();
+    let looked_at = source.text().floor_char_boundary(end.min(start + 16 * WIDTH));
+    let text = masked(source, start..looked_at);
+    let line = Vec::from_iter(text.lines().map(str::trim)).join(" ");
+    match line.char_indices().nth(WIDTH) {
+        None if looked_at == end => line,
+        cut => format!("{}...", &line[..cut.map_or(line.len(), |(at, _)| at)]),
+    }
+}
+
+/// Source text in which secrets and control codes are replaced one for one, so that columns hold.
+fn masked(source: &Source, range: Range<usize>) -> String {
+    let overlaps = |secret: &Range<usize>| secret.start < range.end && range.start < secret.end;
+    let secrets =
+        Vec::from_iter(source.concealed().iter().map(|span| span.range()).filter(overlaps));
+    let mask = |(at, character): (usize, char)| match character {
+        '\n' => character,
+        '\r' if source.text()[range.start + at..].starts_with("\r\n") => character,
+        _ if secrets.iter().any(|secret| secret.contains(&(range.start + at))) => '*',
+        _ if is_control(character) => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    source.text()[range.clone()].char_indices().map(mask).collect()
+}
+
+/// Whether a terminal would act on it, or reorder the text around it.
+fn is_control(character: char) -> bool {
+    character.is_control() && !matches!(character, '\n' | '\t')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with each terminal control code written as `\uXXXX`, as both HCL and JSON spell it.
+///
+/// Tabs and line endings stay.
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
+    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        if is_control(character) && !text[at..].starts_with("\r\n") {
+            let _ = write!(escaped, "\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
+}
+
+fn harmless(text: &str) -> String {
+    escape_controls(&text.trim_end().replace("\r\n", "\n")).into_owned()
+}

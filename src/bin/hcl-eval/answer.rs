@@ -6,11 +6,14 @@ use hcl_eval::{Error, PathStep, Place, Position, Result, Value};
 use serde_json::{Value as Json, json};
 
 use crate::options::Options;
+use crate::session::Reply;
+use crate::types::shown_type;
 
 /// One answer, as a line of JSON.
-pub fn answer(result: &Result<Value>, options: &Options) -> String {
+pub fn answer(result: &Result<Reply>, options: &Options) -> String {
     match result {
-        Ok(value) => format!("{{{}}}", value_fields(value, options)),
+        Ok(Reply::Type(text)) => json!({"text": text}).to_string(),
+        Ok(Reply::Value(value)) => format!("{{{}}}", value_fields(value, options)),
         Err(error) => json!({"error": error_json(error)}).to_string(),
     }
 }
@@ -21,7 +24,7 @@ pub fn value_fields(value: &Value, options: &Options) -> String {
     let mut fields = format!(
         r#""value":{},"type":{},"text":{},"sensitive":{}"#,
         shown.to_json_text(),
-        shown.ty().to_json(),
+        shown_type(&shown).to_json(),
         Json::String(shown.to_string()),
         value.is_sensitive(),
     );

@@ -2,18 +2,23 @@
 
 use std::borrow::Cow;
 use std::io::{self, BufRead};
-use std::path::PathBuf;
 
 use clap::Args;
-use hcl_eval::{ErrorKind, Result, Value, Vars};
+use hcl_eval::{ErrorKind, Result};
 use serde::Deserialize;
 
 use crate::answer::answer;
-use crate::options::{Options, read_json};
+use crate::options::Options;
+use crate::session::{Names, Session};
 use crate::terminal::{Failure, Outcome, print};
 
 /// Evaluate an expression
 #[derive(Args)]
+#[command(after_help = r#"Examples:
+  hcl-eval eval 'cidrsubnet("10.0.0.0/16", 8, 2)'
+  hcl-eval eval -C infra -var env=prod --explain local.instance_type
+  hcl-eval eval --dialect 0.11 'true == "1"'
+  echo '{"expr": "1 + 2"}' | hcl-eval eval --batch"#)]
 pub struct Eval {
     /// The expression; in 0.7 and 0.11, what stands between `${` and `}`
     #[arg(required_unless_present = "batch", allow_hyphen_values = true, value_parser = not_a_flag)]
@@ -24,9 +29,8 @@ pub struct Eval {
     /// Answer each {"expr": "..."} line of standard input with a line of JSON
     #[arg(long, conflicts_with = "expr")]
     batch: bool,
-    /// A JSON object of names for the expression, such as {"var": {"env": "prod"}}
-    #[arg(long, value_name = "FILE.json")]
-    context: Option<PathBuf>,
+    #[command(flatten)]
+    names: Names,
 }
 
 /// An expression may start with a minus sign, but `--jsno` is a slip.
@@ -40,19 +44,16 @@ fn not_a_flag(text: &str) -> Result<String, &'static str> {
 
 impl Eval {
     pub fn run(self, options: &Options) -> Outcome {
-        let engine = options.engine()?;
-        let vars = match &self.context {
-            Some(path) => Vars::from_value(read_json(path)?)?,
-            None => Vars::new(),
-        };
-        let evaluate = |text: &str| engine.compile(text)?.eval(&vars);
-        let Some(text) = &self.expr else { return batch(evaluate, options) };
-        let result = evaluate(text);
+        let session = Session::open(options.engine()?, &self.names, options);
+        let Some(text) = &self.expr else { return batch(&session?) };
+        let result = session.and_then(|session| {
+            session.evaluate(text).map_err(|error| session.advise(error, text))
+        });
         if self.json {
             print(answer(&result, options))?;
             return result.map(drop).map_err(|_| Failure::Reported);
         }
-        print(options.shown(&result?).to_string())
+        print(result?.text(options))
     }
 }
 
@@ -62,7 +63,7 @@ struct Request<'a> {
     expr: Cow<'a, str>,
 }
 
-fn batch(evaluate: impl Fn(&str) -> Result<Value>, options: &Options) -> Outcome {
+fn batch(session: &Session<'_>) -> Outcome {
     let mut outcome = Ok(());
     for line in io::stdin().lock().split(b'\n') {
         let line = line?;
@@ -70,8 +71,8 @@ fn batch(evaluate: impl Fn(&str) -> Result<Value>, options: &Options) -> Outcome
         if line.is_empty() {
             continue;
         }
-        let result = read_request(line).and_then(|request| evaluate(&request.expr));
-        print(answer(&result, options))?;
+        let result = read_request(line).and_then(|request| session.evaluate(&request.expr));
+        print(answer(&result, session.options))?;
         if result.is_err() {
             outcome = Err(Failure::Reported);
         }

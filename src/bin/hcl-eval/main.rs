@@ -1,9 +1,12 @@
 //! The `hcl-eval` command: one file for each subcommand, on the library's public API.
 
 mod answer;
+mod completions;
 mod eval;
 mod options;
+mod session;
 mod terminal;
+mod types;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -26,6 +29,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Eval(eval::Eval),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -33,6 +37,7 @@ impl Command {
         options.enter_folder()?;
         match self {
             Self::Eval(command) => command.run(options),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What reaches the terminal, and how a command ends.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use hcl_eval::Error;
+use hcl_eval::{Error, Report, escape_controls};
 
 use crate::options::Options;
 
@@ -47,13 +47,26 @@ pub fn finish(outcome: Outcome, options: &Options) -> ExitCode {
 }
 
 /// Prints an error on standard error.
-pub fn report(error: &Error, _options: &Options) {
-    // If standard error is closed, there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "error[{}]: {error}", error.class());
+pub fn report(error: &Error, options: &Options) {
+    eprint(error.report(), options);
 }
 
-/// Prints a line, or several, in one write.
+/// Prints a warning on standard error.
+pub fn warn(warning: &Error, options: &Options) {
+    eprint(warning.report().warning(), options);
+}
+
+fn eprint(report: Report<'_>, options: &Options) {
+    let refused = options.no_color
+        || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    let text = format!("{}\n\n", report.colored(!refused && io::stderr().is_terminal()));
+    // If standard error is closed, there is nowhere left to say so.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Prints text or JSON as a line, with any terminal control codes escaped.
 pub fn print(mut text: String) -> Outcome {
     text.push('\n');
-    Ok(io::stdout().write_all(text.as_bytes())?)
+    Ok(io::stdout().write_all(escape_controls(&text).as_bytes())?)
 }

@@ -38,7 +38,10 @@ impl Interpreter<'_> {
             harvest.marks = source.marks();
             let slot = self.bound.len();
             self.bound.extend([Value::NULL, Value::NULL]);
+            let outer = self.handles_secrets;
+            self.handles_secrets |= !source.marks().is_empty();
             let outcome = self.run_loop(spec, source.bare().as_collection(), &mut harvest);
+            self.handles_secrets = outer;
             self.bound.truncate(slot);
             outcome?;
         }

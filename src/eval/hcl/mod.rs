@@ -9,6 +9,7 @@ mod conditional;
 mod construct;
 mod logic;
 mod loops;
+mod notes;
 mod traversal;
 
 use super::bindings::Bindings;
@@ -28,6 +29,10 @@ struct Interpreter<'a> {
     depth: u64,
     mode: Mode,
     forgiven: Forgiven,
+    /// Whether the error on its way to the caller has its notes.
+    has_noted: bool,
+    /// Inside a `for` over a marked collection, whose elements are bound without their marks.
+    handles_secrets: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +62,8 @@ pub(super) fn evaluate(run: Run<'_>, ast: &Ast, expr: Expr, scope: &dyn Scope) -
         depth: 0,
         mode: Mode::Reporting,
         forgiven: Forgiven::default(),
+        has_noted: false,
+        handles_secrets: false,
     };
     interpreter.bindings.declare(expr)?;
     interpreter.eval(expr.root)
@@ -169,7 +176,10 @@ impl Interpreter<'_> {
     }
 
     #[cold]
-    fn recover(&mut self, error: Error, id: NodeId) -> Result<Value> {
+    fn recover(&mut self, mut error: Error, id: NodeId) -> Result<Value> {
+        if self.mode == Mode::Reporting && !std::mem::replace(&mut self.has_noted, true) {
+            error = self.with_values(self.blame(error, id), id);
+        }
         self.fail(error, id)?;
         Ok(Value::unknown_of(match self.ast.node(id).kind {
             NodeKind::Unary { operator, .. } => operator.ty(),
@@ -180,7 +190,8 @@ impl Interpreter<'_> {
 
     /// Raises an error at a node, or notes it and goes on when forgiving.
     fn fail(&mut self, error: Error, id: NodeId) -> Result<()> {
-        let error = self.blame(error, id);
+        let may_quote_a_secret = self.handles_secrets && !error.is_uncatchable();
+        let error = self.blame(if may_quote_a_secret { error.redacted() } else { error }, id);
         if self.mode != Mode::Forgiving || error.halts() {
             return Err(error);
         }

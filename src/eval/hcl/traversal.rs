@@ -28,7 +28,11 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Follows steps as far as they plainly lead, and returns those that are left.
-    fn walk<'v>(&self, mut value: &'v Value, mut steps: &'a [Step]) -> (&'v Value, &'a [Step]) {
+    pub(super) fn walk<'v>(
+        &self,
+        mut value: &'v Value,
+        mut steps: &'a [Step],
+    ) -> (&'v Value, &'a [Step]) {
         while let (Some(collection), [step, rest @ ..]) = (value.as_collection(), steps) {
             let next = match step.kind {
                 StepKind::Attribute(name) => collection.get(self.ast.name(name)),
