@@ -31,6 +31,7 @@ struct Reader<'a> {
 }
 
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl Reader<'_> {

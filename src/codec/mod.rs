@@ -4,6 +4,7 @@ mod abridged;
 mod console;
 mod json;
 mod json_reader;
+mod serde;
 pub(crate) mod yaml;
 
 pub(crate) use json::{JsonStyle, write_json};
