@@ -10,6 +10,12 @@ use crate::dialect::{Dialect, Dialects};
 use crate::function::{Function, Registry};
 
 const FAMILIES: &[(&str, &[Row])] = &[
+    ("Numbers", super::numeric::ROWS),
+    ("Lists", super::list::ROWS),
+    ("Searching and choosing", super::query::ROWS),
+    ("Maps", super::map::ROWS),
+    ("Sets", super::set::ROWS),
+    ("Conversion", super::conversion::ROWS),
     ("Control", super::control::ROWS),
     // One line for each family.
 ];

@@ -2,6 +2,13 @@
 
 mod catalogue;
 mod control;
+mod conversion;
 mod legacy;
+mod list;
+mod map;
+mod numeric;
+mod query;
+mod set;
+mod shape;
 
 pub(crate) use catalogue::registry;

@@ -22,6 +22,7 @@ impl fmt::Debug for Value {
 
 fn write_value(out: &mut String, value: &Value, indent: usize) {
     match &value.0 {
+        Repr::Marked(Marks::TYPE, inner) => write_type(out, &inner.ty(), indent),
         Repr::Marked(marks, inner) if !inner.is_unknown() => {
             out.push_str(if marks.has(Marks::SENSITIVE) {
                 "(sensitive value)"
@@ -39,6 +40,30 @@ fn write_value(out: &mut String, value: &Value, indent: usize) {
         Repr::String(text) if text.contains('\n') => write_heredoc(out, text, indent),
         Repr::String(text) => write_quoted(out, text),
         Repr::Collection(collection) => write_collection(out, collection, indent),
+    }
+}
+
+fn write_type(out: &mut String, ty: &Type, indent: usize) {
+    out.push_str(keyword(ty));
+    if let Some(element) = ty.element() {
+        out.push('(');
+        write_type(out, element, indent);
+        out.push(')');
+    } else if let Some(members) = ty.members() {
+        let (open, close) = if members.keys.is_some() { ("({", "})") } else { ("([", "])") };
+        out.push_str(open);
+        for (index, member) in members.types().iter().enumerate() {
+            start_line(out, indent + 4);
+            if let Some(name) = members.names().get(index) {
+                out.extend([name, ": "]);
+            }
+            write_type(out, member, indent + 4);
+            out.push(',');
+        }
+        if !members.types().is_empty() {
+            start_line(out, indent);
+        }
+        out.push_str(close);
     }
 }
 

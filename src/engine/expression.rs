@@ -22,7 +22,9 @@ impl Expression {
     /// Evaluates it, with its references looked up in `scope`. `&()` is the empty scope.
     pub fn eval(&self, scope: &dyn Scope) -> Result<Value> {
         let budget = Budget::new(&self.engine.0.limits);
-        Run::new(&self.engine.0, &budget).evaluate(&self.ast, self.expr, scope)
+        let mut run = Run::new(&self.engine.0, &budget);
+        run.interactive = true;
+        run.evaluate(&self.ast, self.expr, scope)
     }
 
     /// Every reference in it that no `for` binds, in any branch.

@@ -15,6 +15,8 @@ pub(crate) struct Run<'a> {
     pub observer: Option<&'a dyn Observer>,
     /// Only the type and marks of the result matter, so no host function is called.
     pub speculative: bool,
+    /// Whether the expression stands alone, as in a console, and not in a module.
+    pub interactive: bool,
     template_depth: u32,
 }
 
@@ -27,7 +29,14 @@ pub(crate) trait Observer {
 
 impl<'a> Run<'a> {
     pub fn new(environment: &'a Environment, budget: &'a Budget) -> Self {
-        Self { environment, budget, observer: None, speculative: false, template_depth: 0 }
+        Self {
+            environment,
+            budget,
+            observer: None,
+            speculative: false,
+            interactive: false,
+            template_depth: 0,
+        }
     }
 
     /// Checks the references of `expr`, then evaluates it.
@@ -35,6 +44,7 @@ impl<'a> Run<'a> {
     pub fn evaluate(self, ast: &Ast, expr: Expr, scope: &dyn Scope) -> Result<Value> {
         with_stack(|| super::hcl::evaluate(self, ast, expr, scope))
             .and_then(|value| value.within(&self.environment.limits))
+            .and_then(Value::without_stray_type)
             .map_err(|error| error.at(ast.node(expr.root).span).in_source(&ast.source))
     }
 
@@ -44,7 +54,12 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn call(&self) -> Call<'_> {
-        Call { environment: self.environment, budget: self.budget, renderer: self }
+        Call {
+            environment: self.environment,
+            budget: self.budget,
+            renderer: self,
+            interactive: self.interactive,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::Registry;
 use crate::diagnostic::{Limit, Limits, Result, Source};
 use crate::dialect::{Dialect, Profile};
 use crate::host::Host;
-use crate::value::{Constraint, Rules, Value};
+use crate::value::{Constraint, Needs, Refinement, Rules, Type, Value};
 
 /// All that an engine fixes for its evaluations.
 #[derive(Clone)]
@@ -77,6 +77,8 @@ pub struct Call<'a> {
     pub(crate) environment: &'a Environment,
     pub(crate) budget: &'a Budget,
     pub(crate) renderer: &'a dyn Renderer,
+    /// Whether the expression stands alone, as in a console, and not in a module.
+    pub(crate) interactive: bool,
 }
 
 impl Call<'_> {
@@ -94,6 +96,16 @@ impl Call<'_> {
 
     pub(crate) fn host(&self) -> &Host {
         &self.environment.host
+    }
+
+    /// An unknown result, with what is certain of it in a dialect that keeps track of that.
+    pub(crate) fn unknown(&self, ty: Type, refinement: Refinement) -> Value {
+        let refinement = if self.profile().functions.refines_results {
+            refinement
+        } else {
+            Refinement::default()
+        };
+        Value::pending(ty, refinement, Needs::default())
     }
 
     /// Refuses, before it is built, a result of about this many bytes that would be too large.

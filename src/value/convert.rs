@@ -227,24 +227,33 @@ impl Rules {
 
     /// Brings elements that were converted to a type with `any` in it to one type, and returns that.
     fn settle(self, values: &mut [Value], kind: Kind, element: &Type) -> Result<Type> {
-        let convert_all = |values: &mut [Value], ty: &Type| {
-            values
-                .iter_mut()
-                .try_for_each(|value| self.convert(value, ty).map(|converted| *value = converted))
-        };
         if kind == Kind::List && self.0.unifies_mixed_collections
             || kind == Kind::Map && element.kind().is_some()
         {
             let types = Vec::from_iter(values.iter().map(Value::ty));
-            convert_all(values, &self.unify(&types).ok_or_else(|| mixed(kind))?)?;
+            self.convert_all(values, &self.unify(&types).ok_or_else(|| mixed(kind))?)?;
+        }
+        self.element_type_of(element, values, kind)
+    }
+
+    /// The element type of a collection of `values`, which decide what `element` leaves open.
+    pub fn element_type_of(self, element: &Type, values: &mut [Value], kind: Kind) -> Result<Type> {
+        if !element.has_dynamic() || values.is_empty() {
+            return Ok(element.clone());
         }
         let mut types = values.iter().filter(|value| !value.is_dynamic()).map(Value::ty);
         let common = types.next().unwrap_or(Type::Dynamic);
         if types.any(|ty| ty != common) {
             return Err(mixed(kind));
         }
-        convert_all(values, &common)?;
+        self.convert_all(values, &common)?;
         Ok(common)
+    }
+
+    fn convert_all(self, values: &mut [Value], ty: &Type) -> Result<()> {
+        values
+            .iter_mut()
+            .try_for_each(|value| self.convert(value, ty).map(|converted| *value = converted))
     }
 
     /// The type that a null or unknown of type `from` takes on.

@@ -4,6 +4,7 @@ use std::ops::{BitOr, BitOrAssign};
 use std::sync::Arc;
 
 use super::{Repr, Value};
+use crate::diagnostic::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Marks(u8);
@@ -12,6 +13,8 @@ impl Marks {
     pub const NONE: Self = Self(0);
     pub const SENSITIVE: Self = Self(1);
     pub const EPHEMERAL: Self = Self(2);
+    /// On a null that stands for its type, as the console's `type` function gives.
+    pub const TYPE: Self = Self(4);
 
     pub fn is_empty(self) -> bool {
         self == Self::NONE
@@ -75,6 +78,15 @@ impl Value {
             Repr::Marked(own, inner) => Self(Repr::Marked(own | marks, inner)),
             _ => Self(Repr::Marked(marks, Arc::new(self))),
         }
+    }
+
+    /// Refuses anything that was computed from a type, which can only be shown.
+    #[inline]
+    pub(crate) fn without_stray_type(self) -> Result<Self> {
+        if self.deep_marks().has(Marks::TYPE) && !self.is_null() {
+            return Err(Error::new("a call of `type` must be the whole expression"));
+        }
+        Ok(self)
     }
 
     /// The marks on the value itself, leaving out those on its parts.

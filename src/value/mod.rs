@@ -87,6 +87,17 @@ impl Value {
         }
     }
 
+    /// Its sort of collection, even if it is null or unknown. Cheaper than asking for its type.
+    #[inline]
+    pub(crate) fn kind(&self) -> Option<Kind> {
+        match &self.bare().0 {
+            Repr::Collection(collection) => Some(collection.kind),
+            Repr::Null(ty) => ty.kind(),
+            Repr::Unknown(unknown) => unknown.ty.kind(),
+            _ => None,
+        }
+    }
+
     /// Whether it is a null or an unknown that could be of any type.
     pub(crate) fn is_dynamic(&self) -> bool {
         match &self.bare().0 {

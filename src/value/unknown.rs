@@ -171,6 +171,11 @@ impl Value {
         self.as_unknown().is_some()
     }
 
+    /// Whether it cannot turn out to be an error, as an unknown part may. A declared resource cannot.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.is_known() || self.as_unknown().is_some_and(|unknown| unknown.attributes.is_some())
+    }
+
     /// What is certain about the value, whether or not it is known.
     pub(crate) fn refinement(&self) -> Refinement {
         let known = Refinement::not_null();

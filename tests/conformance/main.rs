@@ -1,3 +1,72 @@
-//! An entry point.
+//! Runs every table under `conformance/`, as one test for each table and dialect.
 
-fn main() {}
+mod divergences;
+#[path = "../../conformance/harness/mod.rs"]
+mod harness;
+
+use std::fs;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Trial};
+
+use divergences::Divergences;
+use harness::subject::Subject;
+use harness::table::{Table, UNRECORDED};
+
+/// What one case gave in one dialect.
+struct Outcome {
+    line: usize,
+    case: String,
+    recorded: String,
+    ours: String,
+    /// Our message, where we gave an error.
+    message: String,
+}
+
+fn main() -> ExitCode {
+    let divergences = Arc::new(Divergences::read());
+    let mut trials = Vec::new();
+    let mut columns = Vec::new();
+    for name in ["expressions", "console"].into_iter().flat_map(tables_in) {
+        let table = Arc::new(Table::read(&harness::path(&format!("{name}.txt"))));
+        for (column, &dialect) in table.dialects.iter().enumerate() {
+            columns.push((name.clone(), dialect));
+            let (name, table, divergences) = (name.clone(), table.clone(), divergences.clone());
+            trials.push(Trial::test(format!("{name} {dialect}"), move || {
+                divergences.judge(&name, dialect, &run_column(&table, column))
+            }));
+        }
+    }
+    trials.push(Trial::test("divergences", move || divergences.belong_to(&columns)));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// Names such as `expressions/truthiness`.
+fn tables_in(folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(harness::path(folder)).expect("the folder is readable").flatten();
+    let name = |entry: fs::DirEntry| {
+        Some(format!("{folder}/{}", entry.file_name().to_str()?.strip_suffix(".txt")?))
+    };
+    let mut names: Vec<String> = entries.filter_map(name).collect();
+    names.sort();
+    names
+}
+
+fn run_column(table: &Table, column: usize) -> Vec<Outcome> {
+    let subject = Subject::new(table.dialects[column], table.setting);
+    let outcomes = table.rows.iter().filter_map(|row| {
+        let recorded = row.answers.get(column).map_or("nothing yet", String::as_str);
+        (recorded != UNRECORDED).then(|| {
+            let (ours, message) = subject.answer(&row.expression);
+            Outcome {
+                line: row.line,
+                case: row.expression.clone(),
+                recorded: recorded.into(),
+                ours,
+                message,
+            }
+        })
+    });
+    outcomes.collect()
+}

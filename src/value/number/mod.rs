@@ -256,6 +256,19 @@ impl Number {
         }
     }
 
+    pub(crate) fn abs(&self) -> Self {
+        if matches!(&self.0, Repr::Float(float) if float.negative) || self.is_negative() {
+            self.negate()
+        } else {
+            self.clone()
+        }
+    }
+
+    /// One or minus one, which adds no precision to a sum.
+    pub(crate) fn unit(negative: bool) -> Self {
+        Self(Repr::Small { value: if negative { -1 } else { 1 }, precision: 1 })
+    }
+
     /// Without its fraction. A zero result has no sign.
     pub(crate) fn truncate(&self) -> Self {
         match &self.0 {
