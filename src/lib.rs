@@ -34,3 +34,10 @@ pub use module::*;
 pub use plan::*;
 pub use syntax::*;
 pub use value::*;
+
+/// The Rust examples of the README and the docs, as doctests.
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../docs/cli.md")]
+    struct Cli;
+}

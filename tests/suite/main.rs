@@ -27,4 +27,6 @@ mod properties;
 mod secrets;
 mod serde_values;
 #[cfg(feature = "cli")]
+mod support;
+#[cfg(feature = "cli")]
 mod warnings;
