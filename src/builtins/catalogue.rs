@@ -18,6 +18,14 @@ const FAMILIES: &[(&str, &[Row])] = &[
     ("Conversion", super::conversion::ROWS),
     ("Control", super::control::ROWS),
     // One line for each family.
+    ("Strings", super::string::ROWS),
+    ("Formatting", super::format::ROWS),
+    ("Regular expressions", super::regex::ROWS),
+    ("Encodings", super::encoding::ROWS),
+    ("Hashes and keys", super::crypto::ROWS),
+    ("Time", super::time::ROWS),
+    ("Networks", super::network::ROWS),
+    ("Files and templates", super::file::ROWS),
 ];
 
 /// One function as some dialects have it. Changed behaviour is a second row of the same name.

@@ -10,5 +10,13 @@ mod numeric;
 mod query;
 mod set;
 mod shape;
+mod crypto;
+mod encoding;
+mod file;
+mod format;
+mod network;
+mod regex;
+mod string;
+mod time;
 
 pub(crate) use catalogue::registry;

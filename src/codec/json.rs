@@ -6,14 +6,23 @@ use serde_json::{Value as Json, json};
 
 use super::console::keyword;
 use crate::diagnostic::{Error, Limit, Limits, Result};
+use crate::dialect::FunctionProfile;
 use crate::value::{Number, Repr, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum JsonStyle {
     /// As `jsonencode` writes: safe inside HTML, and refusing what JSON cannot hold.
     Encoded,
+    /// The same, with no short escapes for backspace and form feed.
+    EncodedEarly,
     /// Unknown and marked parts are null, and an infinity is a string.
     Withholding,
+}
+
+impl JsonStyle {
+    pub fn encoded(profile: &FunctionProfile) -> Self {
+        if profile.short_json_escapes { Self::Encoded } else { Self::EncodedEarly }
+    }
 }
 
 impl Value {
@@ -106,7 +115,7 @@ pub(crate) fn write_json(out: &mut String, value: &Value, style: JsonStyle) -> R
             }
             out.push(if collection.kind.has_keys() { '}' } else { ']' });
         }
-        _ if style == JsonStyle::Encoded => return Err(refusal(value)),
+        _ if style != JsonStyle::Withholding => return Err(refusal(value)),
         Repr::Number(_) => write_string(out, &value.to_string(), style),
         Repr::Unknown(_) | Repr::Marked(..) => out.push_str("null"),
     }
@@ -122,9 +131,10 @@ fn write_string(out: &mut String, text: &str, style: JsonStyle) {
             '\n' => Some('n'),
             '\r' => Some('r'),
             '\t' => Some('t'),
+            '\u{8}' | '\u{c}' if style == JsonStyle::EncodedEarly => None,
             '\u{8}' => Some('b'),
             '\u{c}' => Some('f'),
-            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' if style == JsonStyle::Encoded => None,
+            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' if style != JsonStyle::Withholding => None,
             '\u{7f}'..='\u{9f}' if style == JsonStyle::Withholding => None,
             ..' ' => None,
             _ => continue,

@@ -6,25 +6,79 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use smol_str::SmolStr;
 
 use crate::diagnostic::{Error, Limit, Limits, Result, with_stack};
+use crate::dialect::FunctionProfile;
 use crate::value::{Number, Value, compose};
 
-/// Arrays become tuples and objects stay objects.
+/// Arrays become tuples and objects stay objects. The last value for a key wins.
 pub(crate) fn read_json(text: &str, limits: &Limits) -> Result<Value> {
+    read(text, None, limits)
+}
+
+/// Reads as `jsondecode` does: half a surrogate pair is U+FFFD, the values of a repeated key must
+/// agree in type, and all that follows a surplus closing bracket is ignored.
+pub(crate) fn decode_json(text: &str, profile: &FunctionProfile, limits: &Limits) -> Result<Value> {
+    read(text, Some(profile), limits).or_else(|error| match without_lone_surrogates(text) {
+        Cow::Owned(mended) => read(&mended, Some(profile), limits),
+        Cow::Borrowed(_) => Err(error),
+    })
+}
+
+fn read(text: &str, profile: Option<&FunctionProfile>, limits: &Limits) -> Result<Value> {
     let mut parser = serde_json::Deserializer::from_str(text);
     parser.disable_recursion_limit();
     let refusal = Cell::new(None);
-    let read = Reader { text, limits, depth: 0, refusal: &refusal }.deserialize(&mut parser);
-    read.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
-        refusal.take().unwrap_or_else(|| Error::new(format!("invalid JSON: {error}")))
+    let is_surplus_bracket = |error: &serde_json::Error| {
+        let line = text.split('\n').nth(error.line() - 1).unwrap_or_default();
+        matches!(line.as_bytes().get(error.column() - 1), Some(b']' | b'}'))
+    };
+    let read =
+        Reader { text, limits, profile, depth: 0, refusal: &refusal }.deserialize(&mut parser);
+    read.and_then(|value| match parser.end() {
+        Err(error) if profile.is_none() || !is_surplus_bracket(&error) => Err(error),
+        _ => Ok(value),
     })
+    .map_err(|error| refusal.take().unwrap_or_else(|| Error::new(format!("invalid JSON: {error}"))))
+}
+
+fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut mended, mut next) = (Cow::Borrowed(text), 0);
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        match (unit(at), unit(at + 6)) {
+            _ if at < next => {}
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => next = at + 12,
+            (Some(0xd800..0xe000), _) => mended.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => next = at + 2,
+        }
+    }
+    mended
+}
+
+/// Sorts entries, and refuses a repeated key whose values differ in type.
+fn check_repeats(entries: &mut [(SmolStr, Value)], profile: &FunctionProfile) -> Result<()> {
+    entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+    for repeats in entries.chunk_by(|(a, _), (b, _)| a == b) {
+        if let [earlier @ .., (key, last)] = repeats
+            && !earlier.iter().all(|(_, value)| {
+                value.ty() == last.ty()
+                    || (profile.json_repeats_convert && value.convert(&last.ty()).is_ok())
+            })
+        {
+            return Err(Error::new(format!("the key {key:?} is repeated with another type")));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     text: &'a str,
     limits: &'a Limits,
+    /// Given when reading for `jsondecode`.
+    profile: Option<&'a FunctionProfile>,
     depth: u64,
     /// Carries our own error past serde's, which holds only text.
     refusal: &'a Cell<Option<Error>>,
@@ -108,6 +162,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
                 return self.pass(Number::parse(&map.next_value::<String>()?).map(Value::from));
             }
             entries.push((compose(&key.0), map.next_value_seed(self.nested()?)?));
+        }
+        if let Some(profile) = self.profile {
+            self.pass(check_repeats(&mut entries, profile))?;
         }
         Ok(Value::object_of(entries))
     }

@@ -5,7 +5,9 @@ mod console;
 mod json;
 mod json_reader;
 mod serde;
+pub(crate) mod base64;
+pub(crate) mod timestamp;
 pub(crate) mod yaml;
 
 pub(crate) use json::{JsonStyle, write_json};
-pub(crate) use json_reader::read_json;
+pub(crate) use json_reader::{decode_json, read_json};

@@ -20,10 +20,46 @@ pub(crate) struct FunctionProfile {
     pub converts_untyped_values: bool,
     /// `issensitive` answers for a sensitive value that is not known yet.
     pub knows_sensitivity_early: bool,
+    /// Emoji join into characters as in Unicode 9.
+    pub early_emoji_clusters: bool,
+    /// The version of Unicode whose letters can change case.
+    pub case_unicode_version: usize,
+    /// `substr` with a length of 0 gives nothing, not the rest.
+    pub empty_substring: bool,
+    /// `%-08f` fills with zeros on the left, not spaces on the right.
+    pub zeros_beat_minus: bool,
+    /// A pattern may say `(?<name>` and use any name of a Unicode category.
+    pub regex_aliases: bool,
+    /// JSON has `\b` and `\f`, not `\u0008` and `\u000c`.
+    pub short_json_escapes: bool,
+    /// A repeated JSON key's values need only convert to the type of the last.
+    pub json_repeats_convert: bool,
+    /// YAML has `0x` and `0o` numbers, and not `0b` or `_`.
+    pub yaml_core_numbers: bool,
+    /// Timestamps are read loosely, but no finer than nanoseconds.
+    pub early_timestamps: bool,
+    /// `formatdate` loses quoted text that ends the layout.
+    pub drops_final_quoted_text: bool,
+    /// Host and subnet numbers can be of any size, and a subnet's can be negative.
+    pub wide_networks: bool,
+    /// `cidrnetmask` takes IPv6.
+    pub ipv6_netmasks: bool,
+    /// `bcrypt` fails on more than 72 bytes, where it once ignored them.
+    pub refuses_long_passwords: bool,
+    /// A template's variables must have names that it could refer to.
+    pub checks_template_names: bool,
+    /// A template can render another.
+    pub nested_templates: bool,
+    /// A template can give null.
+    pub null_templates: bool,
+    /// `[!a]` means `[^a]` to `fileset`.
+    pub bang_negates_globs: bool,
 }
 
 impl FunctionProfile {
     pub(super) const fn of(dialect: Dialect) -> Self {
+        let current = dialect.since(Dialect::V1);
+        let opentofu = matches!(dialect, Dialect::OpenTofu);
         Self {
             refines_results: dialect.since(Dialect::V1),
             passes_over_null_collections: dialect.since(Dialect::V1),
@@ -33,6 +69,23 @@ impl FunctionProfile {
             rounds_exactly: dialect.since(Dialect::V1),
             converts_untyped_values: dialect.since(Dialect::V1),
             knows_sensitivity_early: !matches!(dialect, Dialect::OpenTofu),
+            early_emoji_clusters: !current,
+            case_unicode_version: if current { 15 } else { 13 },
+            empty_substring: current,
+            zeros_beat_minus: current,
+            regex_aliases: current,
+            short_json_escapes: current,
+            json_repeats_convert: !current,
+            yaml_core_numbers: current,
+            early_timestamps: !current,
+            drops_final_quoted_text: !current,
+            wide_networks: current,
+            ipv6_netmasks: !current,
+            refuses_long_passwords: current,
+            checks_template_names: current,
+            nested_templates: opentofu,
+            null_templates: !matches!(dialect, Dialect::V1),
+            bang_negates_globs: opentofu,
         }
     }
 }

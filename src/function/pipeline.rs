@@ -20,6 +20,8 @@ pub(crate) struct Function {
     pub adds_marks: bool,
     /// A host's function may have effects, so it is not called just to learn a type.
     pub is_hosts: bool,
+    /// Whether its first argument must be written as a reference.
+    pub takes_reference: bool,
 }
 
 type ReturnType = fn(&Call<'_>, &[Value]) -> Result<Type>;
@@ -64,6 +66,7 @@ impl Function {
             cost: Cost::Deep,
             adds_marks: false,
             is_hosts: false,
+            takes_reference: false,
         }
     }
 
@@ -95,6 +98,10 @@ impl Function {
 
     pub fn costing(self, cost: Cost) -> Self {
         Self { cost, ..self }
+    }
+
+    pub fn taking_reference(self) -> Self {
+        Self { takes_reference: true, ..self }
     }
 
     pub fn adding_marks(self) -> Self {

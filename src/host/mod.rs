@@ -37,7 +37,8 @@ struct Grants {
 
 #[derive(Clone, Copy, Debug)]
 enum Clock {
-    System,
+    /// With the time at which it was granted.
+    System(SystemTime),
     Fixed(SystemTime),
 }
 
@@ -64,10 +65,10 @@ impl Host {
         self.with(|grants| grants.home_dir = Some(absolute(folder.as_ref())))
     }
 
-    /// Grants the system clock to `timestamp`.
+    /// Grants the system clock to `timestamp`. `plantimestamp` gives the time of this call.
     #[must_use]
     pub fn allow_clock(self) -> Self {
-        self.with(|grants| grants.clock = Some(Clock::System))
+        self.with(|grants| grants.clock = Some(Clock::System(SystemTime::now())))
     }
 
     /// Grants a clock that always shows `time`, for results that can be repeated.
@@ -99,9 +100,14 @@ impl Host {
     /// The time, if a clock is granted.
     pub(crate) fn now(&self) -> Option<SystemTime> {
         self.0.clock.map(|clock| match clock {
-            Clock::System => SystemTime::now(),
+            Clock::System(_) => SystemTime::now(),
             Clock::Fixed(time) => time,
         })
+    }
+
+    /// The time at which the clock was granted, if it was.
+    pub(crate) fn started(&self) -> Option<SystemTime> {
+        self.0.clock.map(|(Clock::System(time) | Clock::Fixed(time))| time)
     }
 
     /// Random bytes, if randomness is granted.

@@ -26,6 +26,7 @@ pub(crate) use constraint::{Constraint, Defaults};
 pub(crate) use convert::Rules;
 pub(crate) use keys::Keys;
 pub(crate) use marks::Marks;
+pub(crate) use number::Decimal;
 pub use number::Number;
 pub(crate) use operators::{BinaryOperator, UnaryOperator};
 pub(crate) use quote::{is_printable, write_quoted};

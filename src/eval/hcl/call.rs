@@ -6,7 +6,7 @@ use super::{Interpreter, Mode};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::eval::read_constraint;
 use crate::function::{Body, Deferred};
-use crate::syntax::ast::{Expr, NodeId};
+use crate::syntax::ast::{Expr, NodeId, NodeKind};
 use crate::value::{Constraint, Needs, Refinement, Rules, Type, Value};
 
 type Arguments = SmallVec<[Value; 4]>;
@@ -21,6 +21,13 @@ impl Interpreter<'_> {
         let Some(function) = self.run.environment.functions.get(name) else {
             return self.call_missing(name, nodes);
         };
+        if function.takes_reference
+            && let Some(&first) = nodes.first()
+            && !self.is_reference(first)
+        {
+            let error = Error::new("expected a reference to a string, such as `local.template`");
+            return Err(self.name_culprit(error.in_argument(0), name, nodes, &function.body));
+        }
         let errors_before = self.forgiven.count;
         let (written, expanded) = match nodes.split_last() {
             Some((&last, written)) if expands_last => (written, Some((last, self.eval(last)?))),
@@ -51,6 +58,13 @@ impl Interpreter<'_> {
             }
         };
         result.map_err(|error| self.name_culprit(error, name, nodes, &function.body))
+    }
+
+    fn is_reference(&self, id: NodeId) -> bool {
+        match self.ast.node(id).kind {
+            NodeKind::Traversal { target, .. } => self.is_reference(target),
+            ref kind => matches!(kind, NodeKind::Reference(_) | NodeKind::Bound(_)),
+        }
     }
 
     fn name_culprit(&self, error: Error, name: &str, nodes: &[NodeId], body: &Body) -> Error {

@@ -3,6 +3,7 @@
 mod float;
 mod parse;
 mod print;
+mod round;
 #[cfg(test)]
 mod tests;
 

@@ -23,18 +23,18 @@ pub(crate) struct Decimal {
 
 impl Decimal {
     /// The magnitude `digits * 10^-places`.
-    fn new(mut digits: String, places: i64) -> Self {
+    pub(super) fn new(mut digits: String, places: i64) -> Self {
         let point = digits.len() as i64 - places;
         digits.truncate(digits.trim_end_matches('0').len());
         Self { digits, point }
     }
 
-    fn digit(&self, index: usize) -> u8 {
+    pub fn digit(&self, index: usize) -> u8 {
         self.digits.as_bytes().get(index).copied().unwrap_or(b'0')
     }
 
     /// Whether keeping `count` digits rounds up, with ties going to even.
-    fn rounds_up(&self, count: usize) -> bool {
+    pub(super) fn rounds_up(&self, count: usize) -> bool {
         match self.digit(count) {
             b'5' if self.digits.len() == count + 1 => count > 0 && self.digit(count - 1) % 2 == 1,
             digit => digit >= b'5',
@@ -42,7 +42,7 @@ impl Decimal {
     }
 
     /// Keeps `count` digits, and adds one to the last if `up`.
-    fn cut(mut self, count: usize, up: bool) -> Self {
+    pub(super) fn cut(mut self, count: usize, up: bool) -> Self {
         if count < self.digits.len() {
             let kept = self.digits[..count].trim_end_matches(if up { '9' } else { '0' });
             self.digits.truncate(kept.len());
