@@ -3,19 +3,19 @@
 mod catalogue;
 mod control;
 mod conversion;
-mod legacy;
-mod list;
-mod map;
-mod numeric;
-mod query;
-mod set;
-mod shape;
 mod crypto;
 mod encoding;
 mod file;
 mod format;
+mod legacy;
+mod list;
+mod map;
 mod network;
+mod numeric;
+mod query;
 mod regex;
+mod set;
+mod shape;
 mod string;
 mod time;
 

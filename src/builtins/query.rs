@@ -165,7 +165,7 @@ fn length(call: &Call, value: Raw<{ UNKNOWN | DYNAMIC | MARKS }>) -> Result<Valu
     let characters = |text: &str| {
         call.budget
             .spend_bytes(text.len() as u64)
-            .map(|()| unicode_segmentation::UnicodeSegmentation::graphemes(text, true).count())
+            .map(|()| super::string::graphemes::count(text, &call.profile().functions))
     };
     let length = match (value.bare().as_collection(), value.bare().as_str()) {
         (Some(known), _) if known.has_known_length() => exactly(known.values().len()),

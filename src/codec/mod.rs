@@ -1,11 +1,11 @@
 //! Values to and from JSON, YAML, serde and console text.
 
 mod abridged;
+pub(crate) mod base64;
 mod console;
 mod json;
 mod json_reader;
 mod serde;
-pub(crate) mod base64;
 pub(crate) mod timestamp;
 pub(crate) mod yaml;
 

@@ -215,7 +215,9 @@ impl<'a> Parser<'a> {
                 Some('-') if on && !self.rest.starts_with([':', ')']) => on = false,
                 Some(end @ (':' | ')')) => return Ok(end),
                 _ => {
-                    return Err(invalid("only the flags i, m, s and U, or a name, may follow `(?`"));
+                    return Err(invalid(
+                        "only the flags i, m, s and U, or a name, may follow `(?`",
+                    ));
                 }
             }
         }

@@ -37,7 +37,9 @@ pub(super) fn resolve(
     match tag {
         "str" => return Ok(text.into()),
         "binary" => {
-            return base64::decode(text).map(|_| text.into()).map_err(|_| "`!!binary` needs Base64");
+            return base64::decode(text)
+                .map(|_| text.into())
+                .map_err(|_| "`!!binary` needs Base64");
         }
         "bool" | "int" | "float" | "null" | "timestamp" => {}
         _ => return Err("a scalar cannot have this tag"),
