@@ -113,11 +113,11 @@ fn coalescelist(
     }
 }
 
-fn contains(list: Raw, value: Raw) -> Result<Value> {
+fn contains(call: &Call, list: Raw, value: Raw) -> Result<Value> {
     let elements = Shape::Elements.known(&list, 0)?.values();
     Ok(match value.as_str() {
         Some(text) if list.is_known() => elements.iter().any(|e| e.as_str() == Some(text)).into(),
-        _ => any(elements, |element| value.equals(element)),
+        _ => any(elements, |element| call.rules().equal(&value, element)),
     })
 }
 
@@ -146,9 +146,12 @@ fn element_type(call: &Call, arguments: &[Value]) -> Result<Type> {
     }
 }
 
-fn index(list: Raw, value: Raw) -> Result<Value> {
-    let answers =
-        Shape::Ordered.known(&list, 0)?.values().iter().map(|element| element.equals(&value));
+fn index(call: &Call, list: Raw, value: Raw) -> Result<Value> {
+    let answers = Shape::Ordered
+        .known(&list, 0)?
+        .values()
+        .iter()
+        .map(|element| call.rules().equal(element, &value));
     match answers.enumerate().find(|(_, equal)| *equal != Some(false)) {
         Some((position, Some(_))) => Ok(Number::from_length(position).into()),
         Some((_, None)) => Ok(Value::unknown_of(Type::Number)),

@@ -40,6 +40,12 @@ fn element_type<'a>(call: &Call, sets: impl Iterator<Item = &'a Value>) -> Resul
 /// The sets, all converted to one type.
 fn unified(call: &Call, sets: &[&Value]) -> Result<Vec<Value>> {
     let ty = Type::set(element_type(call, sets.iter().copied())?);
+    if sets.len() > 1
+        && !call.profile().functions.combines_sets_of_structures
+        && std::iter::successors(Some(&ty), |ty| ty.element()).any(|ty| ty.members().is_some())
+    {
+        return Err(Error::new("this dialect cannot combine sets of tuples or objects"));
+    }
     let convert = |(index, set): (usize, &&Value)| {
         call.rules().convert(set, &ty).map_err(|e| e.in_argument(index))
     };

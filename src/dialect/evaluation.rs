@@ -12,6 +12,14 @@ pub(crate) struct EvaluationProfile {
     pub unifies_mixed_collections: bool,
     /// An object type may have `optional` attributes.
     pub optional_attributes: bool,
+    /// `string`, `number`, `bool` and `any` alone are not references, so that a call can take a type.
+    pub reserves_type_keywords: bool,
+    /// A call to a missing provider function is an error that `try` cannot catch.
+    pub checks_provider_functions: bool,
+    /// Products widen to stay exact, remainders keep their precision, and fractions that print alike are equal.
+    pub refined_arithmetic: bool,
+    /// A null, an unknown or an empty collection keeps its own type where `any` is wanted.
+    pub conversion_keeps_types: bool,
 }
 
 impl EvaluationProfile {
@@ -21,6 +29,10 @@ impl EvaluationProfile {
             refines_unknowns: dialect.since(Dialect::V1),
             unifies_mixed_collections: dialect.since(Dialect::V1),
             optional_attributes: dialect.since(Dialect::V1),
+            reserves_type_keywords: matches!(dialect, Dialect::V1),
+            checks_provider_functions: matches!(dialect, Dialect::OpenTofu),
+            refined_arithmetic: dialect.since(Dialect::V1),
+            conversion_keeps_types: dialect.since(Dialect::V1),
         }
     }
 }

@@ -54,6 +54,8 @@ pub(crate) struct FunctionProfile {
     pub null_templates: bool,
     /// `[!a]` means `[^a]` to `fileset`.
     pub bang_negates_globs: bool,
+    /// Set operations take elements that are tuples or objects.
+    pub combines_sets_of_structures: bool,
 }
 
 impl FunctionProfile {
@@ -61,14 +63,14 @@ impl FunctionProfile {
         let current = dialect.since(Dialect::V1);
         let opentofu = matches!(dialect, Dialect::OpenTofu);
         Self {
-            refines_results: dialect.since(Dialect::V1),
-            passes_over_null_collections: dialect.since(Dialect::V1),
-            wraps_negative_indexes: dialect.since(Dialect::V1),
-            reads_partly_known_maps: dialect.since(Dialect::V1),
-            ignores_untyped_empty_sets: dialect.since(Dialect::V1),
-            rounds_exactly: dialect.since(Dialect::V1),
-            converts_untyped_values: dialect.since(Dialect::V1),
-            knows_sensitivity_early: !matches!(dialect, Dialect::OpenTofu),
+            refines_results: current,
+            passes_over_null_collections: current,
+            wraps_negative_indexes: current,
+            reads_partly_known_maps: current,
+            ignores_untyped_empty_sets: current,
+            rounds_exactly: current,
+            converts_untyped_values: current,
+            knows_sensitivity_early: !opentofu,
             early_emoji_clusters: !current,
             case_unicode_version: if current { 15 } else { 13 },
             empty_substring: current,
@@ -86,6 +88,7 @@ impl FunctionProfile {
             nested_templates: opentofu,
             null_templates: !matches!(dialect, Dialect::V1),
             bang_negates_globs: opentofu,
+            combines_sets_of_structures: current,
         }
     }
 }

@@ -4,13 +4,14 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{Declaration, Reference, Scope};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::syntax::ast::{Ast, Expr, Step};
 use crate::value::Value;
 
 pub(super) struct Bindings<'a> {
     ast: &'a Ast,
     pub scope: &'a dyn Scope,
+    pub reserves_type_keywords: bool,
     first: usize,
     slots: SmallVec<[Slot<'a>; 6]>,
     computed: Vec<Computed>,
@@ -28,6 +29,8 @@ struct Slot<'a> {
 enum State<'a> {
     Ready(&'a Value),
     Waiting,
+    /// A word such as `string`, which only a type constraint may use.
+    TypeKeyword,
     Computed(usize),
 }
 
@@ -43,6 +46,7 @@ impl<'a> Bindings<'a> {
         Self {
             ast,
             scope,
+            reserves_type_keywords: false,
             first: 0,
             slots: SmallVec::new(),
             computed: Vec::new(),
@@ -56,11 +60,14 @@ impl<'a> Bindings<'a> {
         self.first = expr.references.range().start;
         for site in self.ast.references(expr.references) {
             let reference = Reference::new(self.ast, site);
-            let (state, names) =
-                match self.scope.declare(&reference).map_err(|error| error.at(site.span))? {
-                    Declaration::Ready { value, names } => (State::Ready(value), names),
-                    Declaration::OnDemand { names } => (State::Waiting, names),
-                };
+            let (state, names) = match self.scope.declare(&reference) {
+                Ok(Declaration::Ready { value, names }) => (State::Ready(value), names),
+                Ok(Declaration::OnDemand { names }) => (State::Waiting, names),
+                Err(_) if self.reserves_type_keywords && reference.is_type_keyword() => {
+                    (State::TypeKeyword, 1)
+                }
+                Err(error) => return Err(error.at(site.span)),
+            };
             let rest = reference.steps().get(names.saturating_sub(1)..).unwrap_or_default();
             self.slots.push(Slot { state, rest });
         }
@@ -90,6 +97,9 @@ impl<'a> Bindings<'a> {
         let address = || reference.address(1 + reference.steps().len() - rest.len());
         let earlier = match state {
             State::Ready(value) => return Ok((value, rest)),
+            State::TypeKeyword => {
+                return Err(Error::new("this is the name of a type, not a value"));
+            }
             State::Computed(at) => Some(at),
             State::Waiting => {
                 self.by_address.as_ref().and_then(|computed| computed.get(&address()).copied())

@@ -129,6 +129,10 @@ impl<'a> Reference<'a> {
         ErrorKind::Undeclared { address: self.address(names).into() }.into()
     }
 
+    pub(crate) fn is_type_keyword(&self) -> bool {
+        self.steps().is_empty() && matches!(self.root(), "string" | "number" | "bool" | "any")
+    }
+
     pub(crate) fn steps(&self) -> &'a [Step] {
         self.ast.steps(self.site.steps)
     }

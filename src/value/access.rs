@@ -106,7 +106,9 @@ impl Value {
 
 impl Collection {
     fn require(&self, name: &str) -> Result<&Value> {
-        self.get(name).ok_or_else(|| missing(self.kind, name))
+        // A name in the source, unlike a string, may not be in composed form.
+        let composed = || if name.is_ascii() { None } else { self.get(&super::compose(name)) };
+        self.get(name).or_else(composed).ok_or_else(|| missing(self.kind, name))
     }
 }
 

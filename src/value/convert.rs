@@ -197,6 +197,10 @@ impl Rules {
         let kind = want.kind().unwrap_or(Kind::List);
         let mut element = Cow::Borrowed(element);
         if let Some(own) = from.element_type() {
+            if from.values().is_empty() && !self.0.conversion_keeps_types {
+                self.converted_type(own, &element)?;
+                return Ok(Some(Value::collection(want.clone(), from.keys().cloned(), Vec::new())));
+            }
             if kind == from.kind && own.conforms_to(&element) {
                 return Ok(None);
             }
@@ -271,7 +275,12 @@ impl Rules {
     fn resolve(self, from: &Type, want: &Type) -> Type {
         match (want.kind(), want.members()) {
             _ if *want == Type::Dynamic => from.clone(),
-            _ if *from == Type::Dynamic || !want.has_dynamic() => want.clone(),
+            _ if *from == Type::Dynamic
+                || !want.has_dynamic()
+                || !self.0.conversion_keeps_types =>
+            {
+                want.clone()
+            }
             (_, Some(members)) => {
                 let source = |index: usize| match (from.members(), members.names().get(index)) {
                     (Some(own), Some(name)) => own.get(name),

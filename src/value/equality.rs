@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Collection, Kind, Repr, Unknown, Value};
+use super::{Collection, Kind, Repr, Rules, Unknown, Value};
 
 /// Two values are the same when their types, contents and marks are. Unlike Terraform's `==`,
 /// this tells nulls of different types apart, and finds two unknowns alike.
@@ -73,6 +73,18 @@ impl Value {
             Repr::Unknown(unknown) => unknown.ty.has_dynamic(),
             Repr::Collection(collection) => collection.has_unknown_type(),
             _ => false,
+        }
+    }
+}
+
+impl Rules {
+    /// [`Value::equals`], with the dialect's rule for two numbers.
+    pub fn equal(self, left: &Value, right: &Value) -> Option<bool> {
+        match (&left.0, &right.0) {
+            (Repr::Number(a), Repr::Number(b)) if !self.0.refined_arithmetic => {
+                Some(a.compare(b).is_eq())
+            }
+            _ => left.equals(right),
         }
     }
 }

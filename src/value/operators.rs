@@ -73,20 +73,20 @@ impl BinaryOperator {
             (Self::Equal, Repr::String(a), Repr::String(b)) => Ok((a == b).into()),
             (Self::NotEqual, Repr::String(a), Repr::String(b)) => Ok((a != b).into()),
             (Self::Or | Self::And, ..) => self.apply_in_general(left, right, rules),
-            (_, Repr::Number(a), Repr::Number(b)) => self.on_numbers(a, b),
+            (_, Repr::Number(a), Repr::Number(b)) => self.on_numbers(a, b, rules),
             _ => self.apply_in_general(left, right, rules),
         }
     }
 
     fn apply_in_general(self, left: &Value, right: &Value, rules: Rules) -> Result<Value> {
         let known = if let Self::Equal | Self::NotEqual = self {
-            left.equals(right).map(|equal| (equal == (self == Self::Equal)).into())
+            rules.equal(left, right).map(|equal| (equal == (self == Self::Equal)).into())
         } else {
             let ty = self.operand_type();
             let left = rules.convert_non_null(left, &ty).map_err(|error| error.in_argument(0))?;
             let right = rules.convert_non_null(right, &ty).map_err(|error| error.in_argument(1))?;
             match (&left.bare().0, &right.bare().0) {
-                (Repr::Number(a), Repr::Number(b)) => Some(self.on_numbers(a, b)?),
+                (Repr::Number(a), Repr::Number(b)) => Some(self.on_numbers(a, b, rules)?),
                 (Repr::Bool(a), Repr::Bool(b)) => {
                     Some(if self == Self::Or { *a || *b } else { *a && *b }.into())
                 }
@@ -99,8 +99,12 @@ impl BinaryOperator {
     }
 
     #[inline]
-    fn on_numbers(self, a: &Number, b: &Number) -> Result<Value> {
+    fn on_numbers(self, a: &Number, b: &Number, rules: Rules) -> Result<Value> {
+        let refined = rules.0.refined_arithmetic;
+        let equal = || if refined { a == b } else { a.compare(b).is_eq() };
         Ok(match self {
+            Self::Multiply if !refined => a.multiply_narrowly(b)?.into(),
+            Self::Modulo if !refined => a.modulo_narrowly(b)?.into(),
             Self::Add => a.add(b)?.into(),
             Self::Subtract => a.subtract(b)?.into(),
             Self::Multiply => a.multiply(b)?.into(),
@@ -108,10 +112,10 @@ impl BinaryOperator {
             Self::Modulo => a.modulo(b)?.into(),
             Self::Less => a.compare(b).is_lt().into(),
             Self::Greater => a.compare(b).is_gt().into(),
-            Self::LessOrEqual => (a.compare(b).is_lt() || a == b).into(),
-            Self::GreaterOrEqual => (a.compare(b).is_gt() || a == b).into(),
-            Self::NotEqual => (a != b).into(),
-            Self::Equal | Self::Or | Self::And => (a == b).into(),
+            Self::LessOrEqual => (a.compare(b).is_lt() || equal()).into(),
+            Self::GreaterOrEqual => (a.compare(b).is_gt() || equal()).into(),
+            Self::NotEqual => (!equal()).into(),
+            Self::Equal | Self::Or | Self::And => equal().into(),
         })
     }
 

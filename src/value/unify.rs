@@ -22,7 +22,7 @@ impl Rules {
             (Type::Object(own), Type::Object(wanted)) => wanted
                 .attributes()
                 .all(|(name, want)| own.get(name).is_some_and(|from| self.can_convert(from, want))),
-            (Type::Map(own), Type::Object(wanted)) => {
+            (Type::Map(own), Type::Object(wanted)) if self.0.unifies_mixed_collections => {
                 wanted.types.iter().all(|want| self.can_convert(own, want))
             }
             (Type::List(own) | Type::Set(own), Type::List(element) | Type::Set(element))
@@ -69,7 +69,11 @@ impl Rules {
                     .all(|ty| ty.kind().map_or(**ty == Type::Dynamic, |kind| kinds.contains(&kind)))
         };
         let kinds = [Kind::List, Kind::Set, Kind::Map, Kind::Tuple, Kind::Object];
-        if let Some(kind) = kinds.into_iter().find(|&kind| only(&[kind])) {
+        if let Some(kind) = kinds
+            .into_iter()
+            .filter(|kind| kind.is_structure() || self.0.unifies_mixed_collections)
+            .find(|&kind| only(&[kind]))
+        {
             return match kind.is_structure() {
                 _ if has_dynamic => Some(Type::Dynamic),
                 true if types.iter().all(|ty| ty.has_layout_of(types[0])) => {

@@ -105,6 +105,9 @@ impl Interpreter<'_> {
                 Ok(Value::pending(Type::Dynamic, Refinement::default(), Needs::of(&inputs))
                     .with_marks(marks))
             }
+            Some(_) if self.rules.0.checks_provider_functions => {
+                Err(Error::from(ErrorKind::UnknownFunction { name: name.into() }).uncatchable())
+            }
             _ if self.mode == Mode::Reporting => {
                 Err((environment.functions.explain_missing)(name, environment.dialect))
             }

@@ -133,7 +133,10 @@ impl Interpreter<'_> {
         while let Some(id) = pending.pop() {
             self.run.budget.spend(1)?;
             let is_marked = match ast.node(id).kind {
-                NodeKind::Reference(index) => self.bindings.get(index, true)?.0.may_yield_marks(),
+                NodeKind::Reference(index) => match self.bindings.get(index, true) {
+                    Err(error) if error.halts() => return Err(error),
+                    found => found.is_ok_and(|(value, _)| value.may_yield_marks()),
+                },
                 NodeKind::Bound(slot) => {
                     self.bound.get(slot as usize).is_some_and(Value::may_yield_marks)
                 }

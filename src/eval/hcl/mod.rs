@@ -65,6 +65,7 @@ pub(super) fn evaluate(run: Run<'_>, ast: &Ast, expr: Expr, scope: &dyn Scope) -
         has_noted: false,
         handles_secrets: false,
     };
+    interpreter.bindings.reserves_type_keywords = interpreter.rules.0.reserves_type_keywords;
     interpreter.bindings.declare(expr)?;
     interpreter.eval(expr.root)
 }

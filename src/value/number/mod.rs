@@ -23,6 +23,9 @@ const LITERAL_PRECISION: u32 = 512;
 /// Bits in a number that a function counted.
 const COUNT_PRECISION: u32 = 64;
 
+const NO_PRODUCT: &str = "zero times infinity has no value";
+const NO_REMAINDER: &str = "a division that involves infinity has no remainder";
+
 /// A number, with the digits that Terraform gives it.
 ///
 /// A literal is a binary float of 512 bits, so whole numbers of up to 154 digits are exact.
@@ -216,12 +219,16 @@ impl Number {
     /// Works at 512 bits, then keeps as many as the result or either operand has.
     #[inline]
     pub(crate) fn multiply(&self, other: &Self) -> Result<Self> {
-        let small = |a: i64, b: i64| a.checked_mul(b).filter(|&n| n != 0 || (a | b) >= 0);
         let general = |a: &Float, b: &Float, precision: u32| {
             let product = a.product(b, LITERAL_PRECISION)?;
             Some(Float { precision: precision.max(product.mantissa.bits() as u32), ..product })
         };
-        self.combine(other, self.finer(other), small, general, "zero times infinity has no value")
+        self.combine(other, self.finer(other), small_product, general, NO_PRODUCT)
+    }
+
+    /// Rounds to the precision of the operands, as 0.12 does.
+    pub(crate) fn multiply_narrowly(&self, other: &Self) -> Result<Self> {
+        self.combine(other, self.finer(other), small_product, Float::product, NO_PRODUCT)
     }
 
     #[inline]
@@ -241,8 +248,20 @@ impl Number {
             let quotient = a.quotient(b, precision.max(b.precision)).filter(|q| !q.infinite)?;
             a.sum(&b.product(&quotient.truncated(precision), precision)?, true, precision)
         };
-        let undefined = "a division that involves infinity has no remainder";
-        self.combine(other, self.precision(), i64::checked_rem, general, undefined)
+        self.combine(other, self.precision(), i64::checked_rem, general, NO_REMAINDER)
+    }
+
+    /// Works at the precision of the whole quotient, and at least 64 bits, as 0.12 does.
+    pub(crate) fn modulo_narrowly(&self, other: &Self) -> Result<Self> {
+        let general = |a: &Float, b: &Float, _| {
+            if b.is_zero() || a.infinite && !b.infinite {
+                return Some(a.clone());
+            }
+            let quotient = a.quotient(b, a.precision.max(b.precision))?;
+            let precision = quotient.top().clamp(COUNT_PRECISION.into(), 4096) as u32;
+            a.sum(&b.product(&quotient.truncated(precision), precision)?, true, precision)
+        };
+        self.combine(other, COUNT_PRECISION, i64::checked_rem, general, NO_REMAINDER)
     }
 
     pub(crate) fn negate(&self) -> Self {
@@ -296,6 +315,11 @@ impl Number {
             Repr::Float(_) => u64::MAX / 4,
         }
     }
+}
+
+/// Negative zero is left to the general case.
+fn small_product(a: i64, b: i64) -> Option<i64> {
+    a.checked_mul(b).filter(|&product| product != 0 || (a | b) >= 0)
 }
 
 /// Terraform's `==`: whole numbers by value, and fractions by how they print.
