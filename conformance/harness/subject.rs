@@ -29,7 +29,8 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(dialect: Dialect, setting: Setting) -> Self {
-        let host = Host::default().allow_clock().allow_randomness();
+        let host =
+            Host::default().working_dir(".").home_dir("home").allow_clock().allow_randomness();
         let engine = Engine::builder(dialect).host(host).build();
         let e = |t: &str| hcl_eval::eval(t).unwrap();
         let mut scope = Vars::new();
