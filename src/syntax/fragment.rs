@@ -22,6 +22,16 @@ impl<'a> Fragment<'a> {
         Self { text, start: (source.len() - text.len()) as u32, anchors: &[] }
     }
 
+    /// A span of a source, with the line break after it, which a heredoc needs in order to end.
+    #[cfg(feature = "edit")]
+    pub fn part(source: &'a str, span: Span) -> Self {
+        let (start, end) = (span.start as usize, span.end as usize);
+        let line_break =
+            ["\n", "\r\n"].into_iter().find(|ending| source[end..].starts_with(ending));
+        let text = &source[start..end + line_break.map_or(0, str::len)];
+        Self { text, start: span.start, anchors: &[] }
+    }
+
     /// Whether the source spells the text exactly.
     pub fn is_verbatim(&self) -> bool {
         self.anchors.is_empty()

@@ -32,6 +32,21 @@ pub(crate) fn parse_expression(
     })
 }
 
+/// Parses an expression of the native syntax that stands at `span` in a larger source.
+#[cfg(feature = "edit")]
+pub(crate) fn parse_expression_at(
+    source: Source,
+    span: Span,
+    profile: &Profile,
+    limits: &Limits,
+) -> Result<(Ast, Expr)> {
+    let whole = source.clone();
+    build(source, profile, limits, |builder, _| {
+        let text = Fragment::part(whole.text(), span);
+        builder.expression(|builder| hcl::embedded_expression(builder, text))
+    })
+}
+
 /// Parses a whole template file.
 pub(crate) fn parse_template(
     source: Source,
