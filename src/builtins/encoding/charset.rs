@@ -55,6 +55,25 @@ const WEB_NAMES: [&str; 34] = [
     "big5 csbig5",
 ];
 
+/// The Latin-1 character for each byte of IBM037.
+const EBCDIC: &[u8; 256] = b"\
+    \x00\x01\x02\x03\x9c\x09\x86\x7f\x97\x8d\x8e\x0b\x0c\x0d\x0e\x0f\
+    \x10\x11\x12\x13\x9d\x85\x08\x87\x18\x19\x92\x8f\x1c\x1d\x1e\x1f\
+    \x80\x81\x82\x83\x84\x0a\x17\x1b\x88\x89\x8a\x8b\x8c\x05\x06\x07\
+    \x90\x91\x16\x93\x94\x95\x96\x04\x98\x99\x9a\x9b\x14\x15\x9e\x1a\
+    \x20\xa0\xe2\xe4\xe0\xe1\xe3\xe5\xe7\xf1\xa2\x2e\x3c\x28\x2b\x7c\
+    \x26\xe9\xea\xeb\xe8\xed\xee\xef\xec\xdf\x21\x24\x2a\x29\x3b\xac\
+    \x2d\x2f\xc2\xc4\xc0\xc1\xc3\xc5\xc7\xd1\xa6\x2c\x25\x5f\x3e\x3f\
+    \xf8\xc9\xca\xcb\xc8\xcd\xce\xcf\xcc\x60\x3a\x23\x40\x27\x3d\x22\
+    \xd8\x61\x62\x63\x64\x65\x66\x67\x68\x69\xab\xbb\xf0\xfd\xfe\xb1\
+    \xb0\x6a\x6b\x6c\x6d\x6e\x6f\x70\x71\x72\xaa\xba\xe6\xb8\xc6\xa4\
+    \xb5\x7e\x73\x74\x75\x76\x77\x78\x79\x7a\xa1\xbf\xd0\xdd\xde\xae\
+    \x5e\xa3\xa5\xb7\xa9\xa7\xb6\xbc\xbd\xbe\x5b\x5d\xaf\xa8\xb4\xd7\
+    \x7b\x41\x42\x43\x44\x45\x46\x47\x48\x49\xad\xf4\xf6\xf2\xf3\xf5\
+    \x7d\x4a\x4b\x4c\x4d\x4e\x4f\x50\x51\x52\xb9\xfb\xfc\xf9\xfa\xff\
+    \x5c\xf7\x53\x54\x55\x56\x57\x58\x59\x5a\xb2\xd4\xd6\xd2\xd3\xd5\
+    \x30\x31\x32\x33\x34\x35\x36\x37\x38\x39\xb3\xdb\xdc\xd9\xda\x9f";
+
 impl Charset {
     pub fn named(name: &str) -> Result<Self> {
         let name = name.trim().to_ascii_lowercase();
@@ -86,10 +105,21 @@ impl Charset {
                 if byte == 0xd5 { Some('€') } else { CP850.decode(&[byte]).chars().next() }
             }),
             "euc-kr" | "cseuckr" => Self::MultiByte(encoding_rs::EUC_KR),
-            // Terraform has these, so `try` must not take the failure for its answer.
-            "ibm037" | "cp037" | "ibm1047" | "ibm-1047" | "ibm01140" | "cp01140" | "hz-gb-2312" => {
-                return Err(Error::new("EBCDIC and HZ-GB-2312 are not supported").uncatchable());
+            "ibm037" | "cp037" | "csibm037" | "ebcdic-cp-us" | "ebcdic-cp-ca" | "ebcdic-cp-wt"
+            | "ebcdic-cp-nl" => Self::ebcdic(&[]),
+            "ibm01140" | "cp01140" | "ccsid01140" | "csibm01140" | "ebcdic-us-37+euro" => {
+                Self::ebcdic(&[(0x9f, '€')])
             }
+            "ibm1047" | "ibm-1047" | "csibm1047" => Self::ebcdic(&[
+                (0x5f, '^'),
+                (0xad, '['),
+                (0xb0, '¬'),
+                (0xba, 'Ý'),
+                (0xbb, '¨'),
+                (0xbd, ']'),
+            ]),
+            // Terraform has this one, so `try` must not take the failure for its answer.
+            "hz-gb-2312" => return Err(Error::new("HZ-GB-2312 is not supported").uncatchable()),
             _ => {
                 let names =
                     WEB_NAMES.iter().find(|names| names.split(' ').any(|known| known == name));
@@ -106,6 +136,13 @@ impl Charset {
         Self::SingleByte(
             (0..=u8::MAX).map(|byte| decode(byte).unwrap_or(char::REPLACEMENT_CHARACTER)).collect(),
         )
+    }
+
+    fn ebcdic(changes: &[(u8, char)]) -> Self {
+        Self::single_byte(|byte| {
+            let changed = changes.iter().find(|(changed, _)| *changed == byte);
+            Some(changed.map_or(EBCDIC[usize::from(byte)].into(), |&(_, c)| c))
+        })
     }
 
     /// The web fills unassigned bytes with control characters, and reads Latin-5 as Windows does.
@@ -137,7 +174,7 @@ impl Charset {
             Self::SingleByte(ref table) => {
                 let byte = |c: char| match c {
                     char::REPLACEMENT_CHARACTER => None,
-                    _ if c.is_ascii() => Some(c as u8),
+                    _ if table.get(c as usize) == Some(&c) => Some(c as u8),
                     _ => table.iter().position(|&known| known == c).map(|byte| byte as u8),
                 };
                 text.chars().map(byte).collect()

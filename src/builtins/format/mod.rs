@@ -9,7 +9,7 @@ use crate::codec::{JsonStyle, write_json};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::dialect::Dialects;
 use crate::function::{Call, DYNAMIC, Function, NULL, Raw, Rest, UNKNOWN};
-use crate::value::{Needs, Refinement, Repr, Type, Value};
+use crate::value::{Refinement, Repr, Type, Value};
 use verb::Verb;
 
 pub(super) const ROWS: &[Row] = &[
@@ -39,10 +39,7 @@ fn format(call: &Call, spec: &str, Rest(operands): Rest<Operand>) -> Result<Valu
 
 /// An unknown string that is certain to begin with `prefix`.
 pub(super) fn unknown_text(call: &Call, prefix: &str) -> Value {
-    let refines = call.profile().functions.refines_results;
-    let refinement =
-        if refines { Refinement::starting_with(prefix) } else { Refinement::default() };
-    Value::pending(Type::String, refinement, Needs::default())
+    call.unknown(Type::String, Refinement::starting_with(prefix))
 }
 
 fn formatlist(call: &Call, spec: &str, Rest(operands): Rest<Operand>) -> Result<Value> {

@@ -85,7 +85,7 @@ pub(super) fn cidrsubnet(call: &Call, network: &str, bits: i64, number: &Number)
     let is_wide = call.profile().functions.wide_networks;
     if bits > NARROW_BITS && !is_wide {
         return Err(Error::new("a prefix can grow by at most 32 bits").in_argument(1));
-    } else if if negative { !is_wide } else { bits >= 0 && magnitude > low_bits(bits as u32) } {
+    } else if (negative && !is_wide) || (bits >= 0 && magnitude > low_bits(bits as u32)) {
         return Err(Error::new("there is no subnet with this number").in_argument(2));
     }
     // Terraform merges a negative number in as two's complement, then drops the sign.

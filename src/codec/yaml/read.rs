@@ -35,12 +35,18 @@ struct Reader<'a> {
     scanner: Scanner<'a>,
     profile: &'a FunctionProfile,
     limits: &'a Limits,
-    /// `None` while the anchored node is still being read.
-    anchors: HashMap<&'a str, Option<Value>>,
+    anchors: HashMap<&'a str, Anchor>,
     handles: HashMap<&'a str, &'a str>,
     depth: u64,
     /// The weight of all that aliases have stood for.
     aliased: u64,
+}
+
+#[derive(Default)]
+struct Anchor {
+    /// How many nodes of this name are still being read.
+    open: usize,
+    value: Option<Value>,
 }
 
 /// What may stand before a node. A tag is the name of a core one, such as `str`.
@@ -288,7 +294,7 @@ impl<'a> Reader<'a> {
 
     fn alias(&mut self) -> Result<Value> {
         let name = self.anchor_name()?;
-        let Some(Some(value)) = self.anchors.get(name) else {
+        let Some(Anchor { open: 0, value: Some(value) }) = self.anchors.get(name) else {
             return Err(self.scanner.error(&format!("`*{name}` follows no finished `&{name}`")));
         };
         self.aliased = self.aliased.saturating_add(value.weight());
@@ -313,7 +319,7 @@ impl<'a> Reader<'a> {
             match self.scanner.peek(0) {
                 b'&' if properties.anchor.is_none() => {
                     let name = self.anchor_name()?;
-                    self.anchors.insert(name, None);
+                    self.anchors.entry(name).or_default().open += 1;
                     properties.anchor = Some(name);
                 }
                 b'!' if properties.tag.is_none() => properties.tag = Some(self.tag()?),
@@ -356,8 +362,8 @@ impl<'a> Reader<'a> {
             (Content::Collection(value), Some("map")) if value.as_slice().is_none() => value,
             _ => return Err(self.scanner.error("this node cannot have that tag or anchor")),
         };
-        if let Some(name) = properties.anchor {
-            self.anchors.insert(name, Some(value.clone()));
+        if let Some(anchor) = properties.anchor.and_then(|name| self.anchors.get_mut(name)) {
+            *anchor = Anchor { open: anchor.open - 1, value: Some(value.clone()) };
         }
         Ok(value)
     }
