@@ -26,6 +26,10 @@ const FAMILIES: &[(&str, &[Row])] = &[
     ("Time", super::time::ROWS),
     ("Networks", super::network::ROWS),
     ("Files and templates", super::file::ROWS),
+    ("Numbers before 0.12", super::legacy::numeric::ROWS),
+    ("Lists and maps before 0.12", super::legacy::collection::ROWS),
+    ("Strings before 0.12", super::legacy::string::ROWS),
+    ("Other functions before 0.12", super::legacy::shared::ROWS),
 ];
 
 /// One function as some dialects have it. Changed behaviour is a second row of the same name.

@@ -20,6 +20,8 @@ pub(crate) struct EvaluationProfile {
     pub refined_arithmetic: bool,
     /// A null, an unknown or an empty collection keeps its own type where `any` is wanted.
     pub conversion_keeps_types: bool,
+    /// Arithmetic on an integer and then a float is done on floats.
+    pub promotes_integers: bool,
 }
 
 impl EvaluationProfile {
@@ -28,6 +30,7 @@ impl EvaluationProfile {
             short_circuit_logic: dialect.since(Dialect::V1),
             refines_unknowns: dialect.since(Dialect::V1),
             unifies_mixed_collections: dialect.since(Dialect::V1),
+            promotes_integers: dialect.since(Dialect::V0_11),
             optional_attributes: dialect.since(Dialect::V1),
             reserves_type_keywords: matches!(dialect, Dialect::V1),
             checks_provider_functions: matches!(dialect, Dialect::OpenTofu),

@@ -42,6 +42,8 @@ pub(crate) struct FunctionProfile {
     pub drops_final_quoted_text: bool,
     /// Host and subnet numbers can be of any size, and a subnet's can be negative.
     pub wide_networks: bool,
+    /// `cidrhost` counts a negative number from the end.
+    pub hosts_from_the_end: bool,
     /// `cidrnetmask` takes IPv6.
     pub ipv6_netmasks: bool,
     /// `bcrypt` fails on more than 72 bytes, where it once ignored them.
@@ -82,6 +84,7 @@ impl FunctionProfile {
             early_timestamps: !current,
             drops_final_quoted_text: !current,
             wide_networks: current,
+            hosts_from_the_end: dialect.since(Dialect::V0_11),
             ipv6_netmasks: !current,
             refuses_long_passwords: current,
             checks_template_names: current,

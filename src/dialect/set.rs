@@ -8,6 +8,8 @@ pub(crate) struct Dialects(u8);
 impl Dialects {
     pub const ALL: Self = Self::of(&Dialect::ALL);
     pub const LEGACY: Self = Self::of(&[Dialect::V0_7, Dialect::V0_11]);
+    pub const V0_7: Self = Self::of(&[Dialect::V0_7]);
+    pub const V0_11: Self = Self::of(&[Dialect::V0_11]);
     /// 0.12 and all after it.
     pub const TYPED: Self = Self::of(&[Dialect::V0_12, Dialect::V1, Dialect::OpenTofu]);
     /// 1.x and OpenTofu.

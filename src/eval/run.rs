@@ -42,15 +42,28 @@ impl<'a> Run<'a> {
     /// Checks the references of `expr`, then evaluates it.
     #[inline]
     pub fn evaluate(self, ast: &Ast, expr: Expr, scope: &dyn Scope) -> Result<Value> {
-        with_stack(|| super::hcl::evaluate(self, ast, expr, scope))
-            .and_then(|value| value.within(&self.environment.limits))
-            .and_then(Value::without_stray_type)
-            .map_err(|error| error.at(ast.node(expr.root).span).in_source(&ast.source))
+        let legacy = self.environment.dialect.profile().syntax.interpolation_language;
+        with_stack(|| {
+            if legacy {
+                super::hil::evaluate(self, ast, expr, scope)
+            } else {
+                super::hcl::evaluate(self, ast, expr, scope)
+            }
+        })
+        .and_then(|value| value.within(&self.environment.limits))
+        .and_then(Value::without_stray_type)
+        .map_err(|error| error.at(ast.node(expr.root).span).in_source(&ast.source))
     }
 
     #[inline]
     pub fn rules(&self) -> Rules {
         Rules::of(self.environment.dialect)
+    }
+
+    /// A chain of operators is flat in the source but deep in the tree, so it gets far more room.
+    pub(super) fn check_depth(&self, depth: u64) -> Result<()> {
+        const CHAIN_PER_LEVEL: u64 = 512;
+        self.environment.limits.check(Limit::Nesting, depth / CHAIN_PER_LEVEL)
     }
 
     pub(super) fn call(&self) -> Call<'_> {

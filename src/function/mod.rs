@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod legacy;
 mod outcome;
 mod pipeline;
 mod registry;
@@ -10,6 +11,7 @@ mod signature;
 pub use arguments::{Argument, Nullable, Rest};
 pub(crate) use arguments::{DYNAMIC, MARKS, NULL, Raw, UNKNOWN};
 pub(crate) use call::{Budget, Call, Deferred, Environment, Renderer};
+pub(crate) use legacy::{Legacy, LegacyBody};
 pub use outcome::Outcome;
 pub(crate) use pipeline::{Body, Cost, Function};
 pub(crate) use registry::Registry;

@@ -30,6 +30,7 @@ type ReturnType = fn(&Call<'_>, &[Value]) -> Result<Type>;
 pub(crate) enum Body {
     Eager(Arc<dyn Fn(Cursor<'_>) -> Result<Value> + Send + Sync>),
     Deferred(fn(&mut dyn Deferred) -> Result<Value>),
+    Legacy(super::Legacy),
 }
 
 /// How much of its arguments and result a function touches, which is what it is charged for.
@@ -54,6 +55,11 @@ impl Function {
     /// A function that evaluates its own arguments, and checks their number.
     pub fn deferred(body: fn(&mut dyn Deferred) -> Result<Value>) -> Self {
         Self::with_body(Body::Deferred(body))
+    }
+
+    /// A function of the interpolation language.
+    pub fn legacy(body: super::Legacy) -> Self {
+        Self::with_body(Body::Legacy(body))
     }
 
     fn with_body(body: Body) -> Self {

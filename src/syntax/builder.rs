@@ -83,7 +83,7 @@ impl Builder {
 
     /// A legacy string, which is not normalised.
     pub fn verbatim(&mut self, text: &str, span: Span) -> NodeId {
-        self.literal(text, span)
+        self.literal(Value::composed(text), span)
     }
 
     #[inline]

@@ -10,7 +10,6 @@ mod hil;
 mod rules;
 mod token;
 
-pub(crate) use hil::parse_integer;
 pub(crate) use token::is_identifier;
 
 use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source, Span, Text};

@@ -6,6 +6,7 @@ mod constraint;
 mod convert;
 mod equality;
 mod keys;
+pub(crate) mod legacy;
 mod marks;
 mod number;
 mod operators;

@@ -28,8 +28,10 @@ pub(super) const ROWS: &[Row] = &[
         .doc("The text's UTF-8 bytes as Base64.", r#"base64encode("oak")"#),
     row("base64gunzip(encoded)", OPENTOFU, || Function::new(base64gunzip))
         .doc("Undoes `base64gzip`.", r#"base64gunzip(base64gzip("oak"))"#),
-    row("base64gzip(text)", TYPED, || Function::new(base64gzip))
-        .doc("The text compressed with gzip, as Base64.", r#"base64gzip("oak")"#),
+    row("base64gzip(text)", TYPED, || {
+        Function::new(|call: &Call, text: &str| base64gzip(call, text.as_bytes()))
+    })
+    .doc("The text compressed with gzip, as Base64.", r#"base64gzip("oak")"#),
     row("csvdecode(text)", TYPED, || {
         Function::new(|call: &Call, text: &str| csv::read(text, call.limits())).nullable()
     })
@@ -59,7 +61,7 @@ pub(super) const ROWS: &[Row] = &[
     ),
     row("urldecode(encoded)", OPENTOFU, || Function::new(urldecode))
         .doc("Undoes `urlencode`.", r#"urldecode("a+b%2Fc")"#),
-    row("urlencode(text)", TYPED, || Function::new(urlencode))
+    row("urlencode(text)", TYPED, || Function::new(|text: &str| urlencode(text.as_bytes())))
         .doc("Escapes the text for the query of a URL.", r#"urlencode("a b/c")"#),
     row("yamldecode(text)", TYPED, || Function::new(yamldecode).nullable())
         .doc("The value that one YAML document stands for.", r#"yamldecode("port: 80").port"#),
@@ -76,16 +78,16 @@ pub(super) fn utf8(bytes: Vec<u8>) -> Result<String> {
 }
 
 /// The stream is framed as Terraform frames it: flushed, then ended by an empty block.
-pub(super) fn base64gzip(call: &Call, text: &str) -> Result<String> {
+pub(super) fn base64gzip(call: &Call, bytes: &[u8]) -> Result<String> {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
-    call.budget.spend(200 + text.len() as u64 / 2)?;
+    call.budget.spend(200 + bytes.len() as u64 / 2)?;
     let mut encoder =
         flate2::write::DeflateEncoder::new(HEADER.to_vec(), flate2::Compression::default());
-    let written = encoder.write_all(text.as_bytes()).and_then(|()| encoder.flush());
+    let written = encoder.write_all(bytes).and_then(|()| encoder.flush());
     written.map_err(|error| Error::new(error.to_string()))?;
     let mut check = flate2::Crc::new();
-    check.update(text.as_bytes());
+    check.update(bytes);
     let trailer = [check.sum().to_le_bytes(), check.amount().to_le_bytes()];
     Ok(base64::encode([encoder.get_ref(), &LAST_BLOCK[..], trailer.as_flattened()].concat()))
 }
@@ -145,10 +147,10 @@ fn textencodebase64(text: &str, encoding: &str) -> Result<String> {
         .ok_or_else(|| Error::new("that encoding lacks one of these characters").in_argument(0))
 }
 
-pub(super) fn urlencode(text: &str) -> String {
+pub(super) fn urlencode(bytes: &[u8]) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-    percent_encoding::utf8_percent_encode(text, ESCAPED)
+    percent_encoding::percent_encode(bytes, ESCAPED)
         .map(|part| if part == "%20" { "+" } else { part })
         .collect()
 }

@@ -106,7 +106,7 @@ fn locate(call: &Call, path: &str) -> Result<PathBuf> {
     with_home(call, path)?.ok_or_else(|| ErrorKind::Denied(UNSET.into()).into())
 }
 
-fn read(call: &Call, path: &str) -> Result<Vec<u8>> {
+pub(super) fn read(call: &Call, path: &str) -> Result<Vec<u8>> {
     let bytes = call
         .host()
         .read(locate(call, path)?, call.limits())

@@ -43,7 +43,7 @@ impl Interpreter<'_> {
         }
         let result = match function.body {
             Body::Deferred(body) => body(&mut Lazy { interpreter: self, written, spread }),
-            Body::Eager(_) => {
+            Body::Eager(_) | Body::Legacy(_) => {
                 let mut arguments = Arguments::new();
                 for &node in written {
                     arguments.push(self.eval(node)?);

@@ -92,18 +92,12 @@ impl Interpreter<'_> {
 
     #[cold]
     fn compute_carefully(&mut self, id: NodeId) -> Result<Value> {
-        self.check_depth()?;
+        self.run.check_depth(self.depth)?;
         let Some(observer) = self.run.observer else { return with_stack(|| self.dispatch(id)) };
         observer.enter(self.ast, id, self.run.speculative);
         let result = with_stack(|| self.dispatch(id));
         observer.leave(self.ast, id, &result);
         result
-    }
-
-    /// A chain of operators is flat in the source but deep in the tree, so it gets far more room.
-    fn check_depth(&self) -> Result<()> {
-        const CHAIN_PER_LEVEL: u64 = 512;
-        self.run.environment.limits.check(Limit::Nesting, self.depth / CHAIN_PER_LEVEL)
     }
 
     fn dispatch(&mut self, id: NodeId) -> Result<Value> {

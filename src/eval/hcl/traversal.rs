@@ -105,7 +105,7 @@ impl<'a> Interpreter<'a> {
         let undecided =
             || Value::pending(Type::Dynamic, Refinement::default(), Needs::of([source]));
         self.depth += 1;
-        let result = self.check_depth().and_then(|()| {
+        let result = self.run.check_depth(self.depth).and_then(|()| {
             crate::diagnostic::with_stack(|| match source.bare().as_slice() {
                 Some(elements) => self.splat_elements(source.bare(), elements, each),
                 None if source.is_null() && is_sequence => Err(ErrorKind::Unsupported {

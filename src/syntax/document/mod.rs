@@ -17,6 +17,7 @@ use super::syntax_error;
 use super::token::{Kind, Token, Tokens};
 use crate::diagnostic::{Result, Span};
 use crate::value::Value;
+use crate::value::legacy::parse_integer;
 
 struct Data<'a> {
     kind: DataKind<'a>,
@@ -103,6 +104,6 @@ fn legacy_number<'a>(text: &str) -> Option<DataKind<'a>> {
     if text.contains(['.', 'e', 'E']) && !text.contains(['x', 'X']) {
         text.parse().ok().filter(|float: &f64| float.is_finite()).map(DataKind::Float)
     } else {
-        super::parse_integer(text).map(|integer| DataKind::Scalar(integer.into()))
+        parse_integer(text).map(|integer| DataKind::Scalar(integer.into()))
     }
 }

@@ -2,7 +2,6 @@
 
 use chumsky::prelude::*;
 
-use super::parse_integer;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{NodeId, NodeKind, Step, StepKind};
 use crate::syntax::common::{self, constant, items, parenthesized, unary};
@@ -11,6 +10,7 @@ use crate::syntax::rules::{
     unexpected,
 };
 use crate::syntax::token::{Kind, Token};
+use crate::value::legacy::parse_integer;
 use crate::value::{UnaryOperator, Value};
 
 pub(super) fn expression<'a>() -> impl Rule<'a, NodeId> {

@@ -40,19 +40,3 @@ pub(super) fn name(builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> 
     let lexed = lex(text, false, &mut tokens);
     run(builder, text, &tokens, lexed, expression::expression(), "the end of the name")
 }
-
-/// Reads a signed integer that is hexadecimal after `0x`, octal after `0` and otherwise decimal.
-pub(crate) fn parse_integer(text: &str) -> Option<i64> {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (digits, radix) = match unsigned.as_bytes() {
-        [b'0', b'x' | b'X', ..] => (&unsigned[2..], 16),
-        [b'0', ..] => (unsigned, 8),
-        _ => (unsigned, 10),
-    };
-    let magnitude = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
-    if text.starts_with('-') {
-        0i64.checked_sub_unsigned(magnitude)
-    } else {
-        magnitude.try_into().ok()
-    }
-}
