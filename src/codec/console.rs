@@ -47,7 +47,14 @@ fn write_type(out: &mut String, ty: &Type, indent: usize) {
     out.push_str(keyword(ty));
     if let Some(element) = ty.element() {
         out.push('(');
-        write_type(out, element, indent);
+        if element.members().is_some() {
+            start_line(out, indent + 4);
+            write_type(out, element, indent + 4);
+            out.push(',');
+            start_line(out, indent);
+        } else {
+            write_type(out, element, indent);
+        }
         out.push(')');
     } else if let Some(members) = ty.members() {
         let (open, close) = if members.keys.is_some() { ("({", "})") } else { ("([", "])") };
