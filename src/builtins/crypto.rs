@@ -90,7 +90,7 @@ pub(super) fn rsadecrypt(call: &Call, encoded: &str, private_key: &str) -> Resul
     const LONGEST_KEY: usize = 16 << 10;
     let ciphertext = base64::decode(encoded).map_err(|error| error.in_argument(0))?;
     call.budget.spend((private_key.len().min(LONGEST_KEY) as u64).pow(3) >> 17)?;
-    let key = Some(private_key).filter(|pem| pem.len() <= LONGEST_KEY).and_then(read_key);
+    let key = Some(private_key).filter(|pem| pem.len() <= LONGEST_KEY).and_then(|pem| read_key(call, pem));
     let key = key.ok_or_else(|| {
         Error::new("expected an RSA private key without a passphrase").in_argument(1)
     })?;
@@ -102,13 +102,14 @@ pub(super) fn rsadecrypt(call: &Call, encoded: &str, private_key: &str) -> Resul
 }
 
 /// Text around the PEM block, and the length and indentation of its lines, do not matter.
-fn read_key(pem: &str) -> Option<PrivateKey> {
+fn read_key(call: &Call, pem: &str) -> Option<PrivateKey> {
     let (label, rest) = pem.split_once("-----BEGIN ")?.1.split_once("-----")?;
     let bytes =
         base64::decode(&String::from_iter(rest.split_once("-----END ")?.0.split_whitespace()))
             .ok()?;
     match label {
         "RSA PRIVATE KEY" => PrivateKey::from_pkcs1_der(&bytes).ok(),
+        _ if call.profile().functions.only_pkcs1_keys => None,
         "PRIVATE KEY" => PrivateKey::from_pkcs8_der(&bytes).ok(),
         "OPENSSH PRIVATE KEY" => read_openssh_key(&bytes),
         _ => None,

@@ -48,6 +48,8 @@ pub(crate) struct FunctionProfile {
     pub ipv6_netmasks: bool,
     /// `bcrypt` fails on more than 72 bytes, where it once ignored them.
     pub refuses_long_passwords: bool,
+    /// `rsadecrypt` reads neither PKCS #8 nor OpenSSH keys.
+    pub only_pkcs1_keys: bool,
     /// A template's variables must have names that it could refer to.
     pub checks_template_names: bool,
     /// A template can render another.
@@ -87,6 +89,7 @@ impl FunctionProfile {
             hosts_from_the_end: dialect.since(Dialect::V0_11),
             ipv6_netmasks: !current,
             refuses_long_passwords: current,
+            only_pkcs1_keys: !current,
             checks_template_names: current,
             nested_templates: opentofu,
             null_templates: !matches!(dialect, Dialect::V1),

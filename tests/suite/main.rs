@@ -11,6 +11,7 @@ mod docs;
 mod evaluation;
 #[cfg(feature = "cli")]
 mod explain;
+mod files;
 mod functions;
 mod grammar;
 mod host;
