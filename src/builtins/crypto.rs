@@ -90,7 +90,9 @@ pub(super) fn rsadecrypt(call: &Call, encoded: &str, private_key: &str) -> Resul
     const LONGEST_KEY: usize = 16 << 10;
     let ciphertext = base64::decode(encoded).map_err(|error| error.in_argument(0))?;
     call.budget.spend((private_key.len().min(LONGEST_KEY) as u64).pow(3) >> 17)?;
-    let key = Some(private_key).filter(|pem| pem.len() <= LONGEST_KEY).and_then(|pem| read_key(call, pem));
+    let key = Some(private_key)
+        .filter(|pem| pem.len() <= LONGEST_KEY)
+        .and_then(|pem| read_key(call, pem));
     let key = key.ok_or_else(|| {
         Error::new("expected an RSA private key without a passphrase").in_argument(1)
     })?;

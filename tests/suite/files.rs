@@ -70,7 +70,9 @@ fn a_template_that_never_stops_calling_itself_meets_a_limit() {
 #[test]
 fn fileset_follows_links_and_minds_only_those_that_could_match() {
     let (root, host) = module(&[("sub/a.txt", "")]);
-    let link = |target, name| std::os::unix::fs::symlink(target, root.path().join("module").join(name)).unwrap();
+    let link = |target, name| {
+        std::os::unix::fs::symlink(target, root.path().join("module").join(name)).unwrap()
+    };
     link("sub", "alias");
     link("../../secret.txt", "sub/away.key");
     let found = eval(&host, r#"fileset(".", "*/*.txt")"#).unwrap();
