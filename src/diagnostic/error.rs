@@ -158,6 +158,11 @@ impl Error {
         }
     }
 
+    /// Whether the text ends inside a bracket, heredoc or comment, so that more lines could mend it.
+    pub fn is_incomplete(&self) -> bool {
+        self.class() == Class::Syntax && self.0.kind.to_string().ends_with("is never closed")
+    }
+
     /// Where it went wrong.
     pub fn place(&self) -> Option<Place> {
         Some(self.0.source.as_ref()?.place(self.0.span?))

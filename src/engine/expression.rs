@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::diagnostic::{Place, Result};
-use crate::eval::{Reference, Run, Scope};
+use crate::eval::{Reference, Run, Scope, Trace, record};
 use crate::function::Budget;
 use crate::syntax::ast::{Ast, Expr, NodeKind};
 use crate::value::Value;
@@ -22,9 +22,20 @@ impl Expression {
     /// Evaluates it, with its references looked up in `scope`. `&()` is the empty scope.
     pub fn eval(&self, scope: &dyn Scope) -> Result<Value> {
         let budget = Budget::new(&self.engine.0.limits);
-        let mut run = Run::new(&self.engine.0, &budget);
+        self.run(&budget).evaluate(&self.ast, self.expr, scope)
+    }
+
+    /// Evaluates it, and also tells how the result came about.
+    pub fn explain(&self, scope: &dyn Scope) -> (Result<Value>, Trace) {
+        let budget = Budget::new(&self.engine.0.limits);
+        record(self.run(&budget), &self.ast, self.expr, scope)
+    }
+
+    #[inline]
+    fn run<'a>(&'a self, budget: &'a Budget) -> Run<'a> {
+        let mut run = Run::new(&self.engine.0, budget);
         run.interactive = true;
-        run.evaluate(&self.ast, self.expr, scope)
+        run
     }
 
     /// Every reference in it that no `for` binds, in any branch.

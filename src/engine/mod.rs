@@ -64,6 +64,13 @@ impl Engine {
         self.0.dialect
     }
 
+    /// The name of every function that it can call, in no order.
+    pub fn function_names(&self) -> impl Iterator<Item = &str> {
+        let functions = &self.0.functions;
+        let builtins = functions.builtins.keys().filter(|name| !functions.hosts.contains_key(*name));
+        builtins.chain(functions.hosts.keys()).map(|name| name.as_str())
+    }
+
     /// Parses an expression: the right-hand side of an attribute, or for 0.7 and 0.11 what stands
     /// between `${` and `}`.
     pub fn compile(&self, text: &str) -> Result<Expression> {

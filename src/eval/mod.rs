@@ -6,9 +6,12 @@ mod hcl;
 mod hil;
 mod run;
 mod scope;
+mod trace;
 mod vars;
 
 pub(crate) use constraint::read_constraint;
 pub(crate) use run::{Observer, Run};
 pub use scope::{Declaration, Reference, Scope};
+pub(crate) use trace::record;
+pub use trace::{Origin, Remark, Role, Trace};
 pub use vars::Vars;

@@ -20,7 +20,7 @@ pub(crate) struct Run<'a> {
     template_depth: u32,
 }
 
-/// Watches each node being evaluated. Calls nest, across the expressions of a module too.
+/// Watches each node being evaluated. Calls nest.
 pub(crate) trait Observer {
     fn enter(&self, ast: &Ast, node: NodeId, speculative: bool);
 
@@ -37,6 +37,10 @@ impl<'a> Run<'a> {
             interactive: false,
             template_depth: 0,
         }
+    }
+
+    pub fn observed_by(self, observer: &'a dyn Observer) -> Self {
+        Self { observer: Some(observer), ..self }
     }
 
     /// Checks the references of `expr`, then evaluates it.
@@ -79,7 +83,7 @@ impl<'a> Run<'a> {
 impl Renderer for Run<'_> {
     fn render(&self, template: Source, variables: &Value) -> Result<Value> {
         let Environment { dialect, limits, .. } = self.environment;
-        let inner = Self { template_depth: self.template_depth + 1, ..*self };
+        let inner = Self { template_depth: self.template_depth + 1, observer: None, ..*self };
         limits.check(Limit::Nesting, inner.template_depth.into())?;
         self.budget.spend(template.text().len() as u64 / 4)?;
         let (ast, expr) = parse_template(template, dialect.profile(), limits)?;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Origin;
 use crate::diagnostic::{Error, ErrorKind, Place, Result};
 use crate::syntax::ast::{Ast, NodeKind, ReferenceSite, Step, StepKind};
 use crate::value::Value;
@@ -37,6 +38,11 @@ pub trait Scope {
     /// for each address in an evaluation. `try` does not catch an error from here.
     fn value(&self, reference: &Reference<'_>) -> Result<Value> {
         Err(reference.undeclared(1))
+    }
+
+    /// Where a reference has its value from. Asked only for a [`Trace`](crate::Trace).
+    fn origin(&self, _reference: &Reference<'_>) -> Option<Origin<'_>> {
+        None
     }
 
     /// Whether a provider of this name is in use, so that its functions are unknown and not missing.

@@ -119,6 +119,12 @@ impl Function {
         &self.returns
     }
 
+    /// What the argument at `index` is converted to, if the function takes one there.
+    pub fn parameter_type(&self, index: usize) -> Option<&Type> {
+        let Signature { parameters, variadic, .. } = &self.signature;
+        Some(&parameters.get(index).or(parameters.last().filter(|_| *variadic))?.ty)
+    }
+
     /// Calls an eager function. When `speculative`, a host's function is not run.
     pub fn call(
         &self,

@@ -94,7 +94,7 @@ impl Interpreter<'_> {
             Repr::Bool(_) => Type::Bool,
             _ => return Ok(false),
         };
-        Ok(self.run.observer.is_none() && self.yields_to(other, &ty) && self.is_unmarked(other)?)
+        Ok(self.yields_to(other, &ty) && self.is_unmarked(other)?)
     }
 
     /// Whether a node's type, if it has one at all, gives way to the primitive type `ty`.

@@ -15,7 +15,7 @@ impl Interpreter<'_> {
         let deciding = operator == BinaryOperator::Or;
         let (left_value, left_error) = self.eval_forgiving(left, false)?;
         let left_decides = left_value.bare().as_bool() == Some(deciding) && left_error.is_none();
-        if left_decides && self.run.observer.is_none() && self.is_plain_bool(right)? {
+        if left_decides && self.is_plain_bool(right)? {
             return Ok(left_value);
         }
         let (right_value, right_error) = self.eval_forgiving(right, left_decides)?;
