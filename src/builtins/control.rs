@@ -104,5 +104,5 @@ fn type_of(call: &Call, value: Anything) -> Result<Value> {
     if !call.interactive {
         return Err(Error::new("this function is for the console; a module cannot call it"));
     }
-    Ok(Value::null(value.ty()).with_marks(Marks::TYPE))
+    Ok(Value::null(value.visible_type()).with_marks(Marks::TYPE))
 }

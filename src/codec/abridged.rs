@@ -75,6 +75,8 @@ impl Type {
     /// The type as it is written, or only its sort when that would be long.
     pub(crate) fn abridged(&self) -> String {
         let written = (self.weight() < 1000).then(|| self.to_string());
-        written.filter(|text| text.len() <= WIDTH).unwrap_or_else(|| format!("{}(...)", super::console::keyword(self)))
+        written
+            .filter(|text| text.len() <= WIDTH)
+            .unwrap_or_else(|| format!("{}(...)", super::console::keyword(self)))
     }
 }

@@ -7,7 +7,7 @@ use super::Engine;
 use crate::diagnostic::{Place, Result};
 use crate::eval::{Reference, Run, Scope, Trace, record};
 use crate::function::Budget;
-use crate::syntax::ast::{Ast, Expr, NodeKind};
+use crate::syntax::ast::{Ast, Expr};
 use crate::value::Value;
 
 /// A parsed expression, to evaluate any number of times, on any thread. Cheap to clone.
@@ -41,20 +41,6 @@ impl Expression {
     /// Every reference in it that no `for` binds, in any branch.
     pub fn references(&self) -> impl ExactSizeIterator<Item = Reference<'_>> {
         self.ast.references(self.expr.references).iter().map(|site| Reference::new(&self.ast, site))
-    }
-
-    /// The argument, if the whole expression is a call of `function` with exactly one.
-    ///
-    /// This is how a console gives `type(...)` a meaning of its own.
-    pub fn sole_argument_of(&self, function: &str) -> Option<Self> {
-        let NodeKind::Call { name, arguments, expands_last: false } =
-            self.ast.node(self.expr.root).kind
-        else {
-            return None;
-        };
-        let &[root] = self.ast.children(arguments) else { return None };
-        (self.ast.name(name) == function)
-            .then(|| Self { expr: Expr { root, ..self.expr }, ..self.clone() })
     }
 
     /// Where it stands in its source.

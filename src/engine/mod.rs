@@ -67,7 +67,8 @@ impl Engine {
     /// The name of every function that it can call, in no order.
     pub fn function_names(&self) -> impl Iterator<Item = &str> {
         let functions = &self.0.functions;
-        let builtins = functions.builtins.keys().filter(|name| !functions.hosts.contains_key(*name));
+        let builtins =
+            functions.builtins.keys().filter(|name| !functions.hosts.contains_key(*name));
         builtins.chain(functions.hosts.keys()).map(|name| name.as_str())
     }
 

@@ -13,5 +13,5 @@ pub(crate) use constraint::read_constraint;
 pub(crate) use run::{Observer, Run};
 pub use scope::{Declaration, Reference, Scope};
 pub(crate) use trace::record;
-pub use trace::{Origin, Remark, Role, Trace};
+pub use trace::{Provenance, Remark, Role, Trace};
 pub use vars::Vars;

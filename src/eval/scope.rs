@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Origin;
+use super::Provenance;
 use crate::diagnostic::{Error, ErrorKind, Place, Result};
 use crate::syntax::ast::{Ast, NodeKind, ReferenceSite, Step, StepKind};
 use crate::value::Value;
@@ -41,7 +41,7 @@ pub trait Scope {
     }
 
     /// Where a reference has its value from. Asked only for a [`Trace`](crate::Trace).
-    fn origin(&self, _reference: &Reference<'_>) -> Option<Origin<'_>> {
+    fn provenance(&self, _reference: &Reference<'_>) -> Option<Provenance<'_>> {
         None
     }
 

@@ -3,7 +3,7 @@
 use std::ops::{BitOr, BitOrAssign};
 use std::sync::Arc;
 
-use super::{Repr, Value};
+use super::{Repr, Type, Value};
 use crate::diagnostic::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +71,18 @@ impl Value {
         }
     }
 
+    /// The type, with `any` for each object in a sensitive or ephemeral part: its names may be secrets too.
+    pub fn visible_type(&self) -> Type {
+        match (self.ty(), self.as_collection()) {
+            (ty, _) if self.deep_marks().without(Marks::TYPE).is_empty() => ty,
+            (_, Some(parts)) if parts.kind.is_structure() => Type::structure(
+                parts.keys().cloned(),
+                parts.values().iter().map(Self::visible_type).collect(),
+            ),
+            (ty, _) => without_names(&ty),
+        }
+    }
+
     #[inline]
     pub(crate) fn with_marks(self, marks: Marks) -> Self {
         match self.0 {
@@ -112,5 +124,14 @@ impl Value {
     #[inline]
     pub(crate) fn bare(&self) -> &Self {
         if let Repr::Marked(_, inner) = &self.0 { inner } else { self }
+    }
+}
+
+fn without_names(ty: &Type) -> Type {
+    match (ty, ty.kind().zip(ty.element())) {
+        (Type::Object(_), _) => Type::Dynamic,
+        (Type::Tuple(members), _) => Type::tuple(members.types().iter().map(without_names)),
+        (_, Some((kind, element))) => Type::collection(kind, without_names(element)),
+        _ => ty.clone(),
     }
 }

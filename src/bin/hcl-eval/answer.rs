@@ -2,29 +2,30 @@
 
 use std::fmt::Write;
 
-use hcl_eval::{Error, PathStep, Place, Position, Result, Value};
+use hcl_eval::{Error, PathStep, Place, Position, Result, Trace, Value};
 use serde_json::{Value as Json, json};
 
 use crate::options::Options;
-use crate::session::Reply;
-use crate::types::shown_type;
 
 /// One answer, as a line of JSON.
-pub fn answer(result: &Result<Reply>, options: &Options) -> String {
-    match result {
-        Ok(Reply::Type(text)) => json!({"text": text}).to_string(),
-        Ok(Reply::Value(value)) => format!("{{{}}}", value_fields(value, options)),
-        Err(error) => json!({"error": error_json(error)}).to_string(),
+pub fn answer(result: &Result<Value>, trace: Option<&Trace>, options: &Options) -> String {
+    let mut line = match result {
+        Ok(value) => format!("{{{}", value_fields(value, options)),
+        Err(error) => format!(r#"{{"error":{}"#, error_json(error)),
+    };
+    if let Some(trace) = trace {
+        let _ = write!(line, r#","explanation":{}"#, trace_json(trace));
     }
+    line + "}"
 }
 
 /// The fields of a value's answer, without the braces.
-pub fn value_fields(value: &Value, options: &Options) -> String {
+fn value_fields(value: &Value, options: &Options) -> String {
     let shown = options.shown(value);
     let mut fields = format!(
         r#""value":{},"type":{},"text":{},"sensitive":{}"#,
         shown.to_json_text(),
-        shown_type(&shown).to_json(),
+        shown.visible_type().to_json(),
         Json::String(shown.to_string()),
         value.is_sensitive(),
     );
@@ -71,4 +72,19 @@ pub fn error_json(error: &Error) -> Json {
 pub fn place_json(place: &Place) -> Json {
     let position = |Position { line, column }| json!({"line": line, "column": column});
     json!({"file": place.source().name(), "start": position(place.start()), "end": position(place.end())})
+}
+
+fn trace_json(trace: &Trace) -> Json {
+    let mut json = place_json(&trace.place);
+    json["expr"] = trace.text().into();
+    json["role"] = trace.role.to_string().into();
+    match &trace.result {
+        Some(Ok(value)) => json["text"] = value.abridged().into(),
+        Some(Err(error)) => json["error"] = error.to_string().into(),
+        None => {}
+    }
+    json["remarks"] = trace.remarks.iter().map(ToString::to_string).collect();
+    json["steps"] = trace.steps.iter().map(trace_json).collect();
+    json["omitted"] = trace.omitted.into();
+    json
 }

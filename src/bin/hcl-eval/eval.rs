@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, BufRead};
 
 use clap::Args;
-use hcl_eval::{ErrorKind, Result};
+use hcl_eval::{ErrorKind, Result, Trace, Value};
 use serde::Deserialize;
 
 use crate::answer::answer;
@@ -29,6 +29,9 @@ pub struct Eval {
     /// Answer each {"expr": "..."} line of standard input with a line of JSON
     #[arg(long, conflicts_with = "expr")]
     batch: bool,
+    /// Show how the value came about
+    #[arg(long, conflicts_with = "batch")]
+    explain: bool,
     #[command(flatten)]
     names: Names,
 }
@@ -45,16 +48,25 @@ fn not_a_flag(text: &str) -> Result<String, &'static str> {
 impl Eval {
     pub fn run(self, options: &Options) -> Outcome {
         let session = Session::open(options.engine()?, &self.names, options);
-        let Some(text) = &self.expr else { return batch(&session?) };
-        let result = session.and_then(|session| {
-            session.evaluate(text).map_err(|error| session.advise(error, text))
-        });
+        let Some(text) = &self.expr else { return batch(&session?, options) };
+        let (result, trace) = match session {
+            Ok(session) => session.consult(text, self.explain),
+            Err(error) => (Err(error), None),
+        };
         if self.json {
-            print(answer(&result, options))?;
+            print(answer(&result, trace.as_ref(), options))?;
             return result.map(drop).map_err(|_| Failure::Reported);
         }
-        print(result?.text(options))
+        print_answer(result, trace, options)
     }
+}
+
+/// Prints the trace if there is one, then the value as `terraform console` does.
+pub fn print_answer(result: Result<Value>, trace: Option<Trace>, options: &Options) -> Outcome {
+    if let Some(trace) = trace {
+        print(format!("{trace}\n"))?;
+    }
+    print(options.shown(&result?).to_string())
 }
 
 #[derive(Deserialize)]
@@ -63,7 +75,7 @@ struct Request<'a> {
     expr: Cow<'a, str>,
 }
 
-fn batch(session: &Session<'_>) -> Outcome {
+fn batch(session: &Session, options: &Options) -> Outcome {
     let mut outcome = Ok(());
     for line in io::stdin().lock().split(b'\n') {
         let line = line?;
@@ -72,7 +84,7 @@ fn batch(session: &Session<'_>) -> Outcome {
             continue;
         }
         let result = read_request(line).and_then(|request| session.evaluate(&request.expr));
-        print(answer(&result, session.options))?;
+        print(answer(&result, None, options))?;
         if result.is_err() {
             outcome = Err(Failure::Reported);
         }

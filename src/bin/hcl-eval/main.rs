@@ -2,11 +2,11 @@
 
 mod answer;
 mod completions;
+mod console;
 mod eval;
 mod options;
 mod session;
 mod terminal;
-mod types;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -29,6 +29,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Eval(eval::Eval),
+    Console(console::Console),
     Completions(completions::Completions),
 }
 
@@ -37,6 +38,7 @@ impl Command {
         options.enter_folder()?;
         match self {
             Self::Eval(command) => command.run(options),
+            Self::Console(command) => command.run(options),
             Self::Completions(command) => command.run(),
         }
     }

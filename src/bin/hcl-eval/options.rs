@@ -75,7 +75,8 @@ impl Options {
 
     /// The value as it may be printed: in the clear only with `--show-sensitive`.
     pub fn shown(&self, value: &Value) -> Value {
-        if self.show_sensitive { value.unmarked() } else { value.clone() }
+        let is_withheld = value.is_sensitive() || value.is_ephemeral();
+        if self.show_sensitive && is_withheld { value.unmarked() } else { value.clone() }
     }
 }
 

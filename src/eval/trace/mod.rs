@@ -85,20 +85,25 @@ pub enum Remark {
 }
 
 /// Where a reference has its value from, as a [`Scope`] tells a [`Trace`].
-pub struct Origin<'a> {
+pub struct Provenance<'a> {
     description: String,
     place: Option<Place>,
     definition: Option<(&'a Ast, Expr, Box<dyn Scope + 'a>)>,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> Provenance<'a> {
     /// An origin in words, such as "set by the environment", with its place if it has one.
     pub fn new(description: impl Into<String>, place: Option<Place>) -> Self {
         Self { description: description.into(), place, definition: None }
     }
 
     /// An expression for the trace to follow. `address` tells it from every other one.
-    pub(crate) fn defined(address: String, ast: &'a Ast, expr: Expr, scope: impl Scope + 'a) -> Self {
+    pub(crate) fn defined(
+        address: String,
+        ast: &'a Ast,
+        expr: Expr,
+        scope: impl Scope + 'a,
+    ) -> Self {
         Self { description: address, place: None, definition: Some((ast, expr, Box::new(scope))) }
     }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use foldhash::HashSet;
 
 use super::remarks::{annotate, summarize};
-use super::{Origin, Remark, Role, Trace};
+use super::{Provenance, Remark, Role, Trace};
 use crate::diagnostic::Result;
 use crate::eval::{Observer, Reference, Run, Scope};
 use crate::function::{Budget, Environment};
@@ -19,16 +19,23 @@ const LARGEST: usize = 400;
 const DEEPEST: usize = 48;
 
 /// Evaluates `expr` as `run` would, and records how.
-pub(crate) fn record(run: Run<'_>, ast: &Ast, expr: Expr, scope: &dyn Scope) -> (Result<Value>, Trace) {
+pub(crate) fn record(
+    run: Run<'_>,
+    ast: &Ast,
+    expr: Expr,
+    scope: &dyn Scope,
+) -> (Result<Value>, Trace) {
     let recorder = Recorder {
         environment: run.environment,
         following: Budget::new(&run.environment.limits),
         frames: RefCell::new(vec![Frame::default()]),
         followed: RefCell::default(),
     };
-    let result = run.observed_by(&Watcher { recorder: &recorder, scope }).evaluate(ast, expr, scope);
+    let result =
+        run.observed_by(&Watcher { recorder: &recorder, scope }).evaluate(ast, expr, scope);
     let recorded = recorder.frames.take().pop().and_then(|mut frame| frame.steps.pop());
-    let mut trace = recorded.map_or_else(|| Trace::new(ast.place(expr.root), Role::Part, None), |step| step.trace);
+    let mut trace = recorded
+        .map_or_else(|| Trace::new(ast.place(expr.root), Role::Part, None), |step| step.trace);
     trace.result = Some(result.clone());
     summarize(&mut trace);
     (result, trace)
@@ -99,7 +106,7 @@ impl Recorder<'_> {
         let mut size = frame.size;
         if let NodeKind::Reference(index) = ast.node(node).kind
             && !frame.speculative
-            && let Some(origin) = scope.origin(&Reference::new(ast, ast.reference(index)))
+            && let Some(origin) = scope.provenance(&Reference::new(ast, ast.reference(index)))
         {
             size += self.follow(origin, &mut trace);
         }
@@ -116,8 +123,8 @@ impl Recorder<'_> {
     /// Adds where a reference has its value from, and returns how many steps that took.
     ///
     /// A definition is evaluated afresh, because its scope may have computed it long ago.
-    fn follow(&self, origin: Origin<'_>, trace: &mut Trace) -> usize {
-        let Origin { description, place, definition } = origin;
+    fn follow(&self, origin: Provenance<'_>, trace: &mut Trace) -> usize {
+        let Provenance { description, place, definition } = origin;
         let Some((ast, expr, scope)) = definition else {
             trace.remarks.push(Remark::Origin(description, place));
             return 0;
@@ -141,7 +148,8 @@ impl Recorder<'_> {
 impl Frame {
     fn keep(&mut self, mut step: Step, mut size: usize) {
         let shown = || self.steps.iter().filter(|step| !step.is_literal).count();
-        let is_full = self.steps.len() >= 4 * WIDEST || self.steps.len() >= WIDEST && shown() >= WIDEST;
+        let is_full =
+            self.steps.len() >= 4 * WIDEST || self.steps.len() >= WIDEST && shown() >= WIDEST;
         if is_full && !(step.trace.has_failed() && self.steps.len() < 8 * WIDEST) {
             self.omitted += usize::from(!step.is_literal);
             return;

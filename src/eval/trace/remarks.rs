@@ -23,7 +23,9 @@ pub(super) fn annotate(
                 return inner.is_literal;
             }
         }
-        NodeKind::Conditional { consequent, alternative, .. } => parts.conditional(consequent, alternative),
+        NodeKind::Conditional { consequent, alternative, .. } => {
+            parts.conditional(consequent, alternative)
+        }
         NodeKind::Unary { operator, .. } => parts.convert_all(&operator.ty()),
         NodeKind::Binary { operator, right, .. } => parts.binary(operator, right),
         NodeKind::Call { name, arguments, expands_last } => {
@@ -44,7 +46,11 @@ pub(super) fn annotate(
     trace.steps.extend(steps.into_iter().filter(explains).map(|step| step.trace));
     let is_written_out = matches!(
         kind,
-        NodeKind::Literal(_) | NodeKind::Float(_) | NodeKind::Tuple(_) | NodeKind::Object(_) | NodeKind::Template(_)
+        NodeKind::Literal(_)
+            | NodeKind::Float(_)
+            | NodeKind::Tuple(_)
+            | NodeKind::Object(_)
+            | NodeKind::Template(_)
     );
     is_written_out && trace.steps.is_empty() && trace.omitted == 0 && !trace.has_failed()
 }
@@ -63,10 +69,15 @@ impl Parts<'_> {
         let Some(condition) = self.steps.first_mut() else { return };
         condition.trace.role = Role::Condition;
         note_conversion(self.rules, &mut condition.trace, &Type::Bool);
-        let verdict = condition.trace.value().and_then(|value| self.rules.convert(value, &Type::Bool).ok());
+        let verdict =
+            condition.trace.value().and_then(|value| self.rules.convert(value, &Type::Bool).ok());
         match verdict.as_ref().and_then(Value::as_bool) {
             _ if condition.trace.is_marked() => self.withhold_after(1),
-            Some(holds) => self.decided(if holds { (consequent, alternative) } else { (alternative, consequent) }),
+            Some(holds) => self.decided(if holds {
+                (consequent, alternative)
+            } else {
+                (alternative, consequent)
+            }),
             None => self.steps[1..].iter_mut().for_each(|step| step.trace.role = Role::Possible),
         }
     }
@@ -83,9 +94,11 @@ impl Parts<'_> {
 
     /// Shows a part whose value is not the result, with that value only if it made a difference.
     fn set_aside(&mut self, node: NodeId, role: Role) {
-        let evaluated = self.steps.iter().position(|step| step.node == node).map(|at| self.steps.remove(at));
+        let evaluated =
+            self.steps.iter().position(|step| step.node == node).map(|at| self.steps.remove(at));
         let disturbed = self.steps.last().is_some_and(|step| {
-            step.trace.role == Role::Taken && step.trace.remarks.iter().any(|remark| matches!(remark, Remark::Converted(_)))
+            step.trace.role == Role::Taken
+                && step.trace.remarks.iter().any(|remark| matches!(remark, Remark::Converted(_)))
                 || self.trace.has_failed() && !step.trace.has_failed()
         });
         let trace = match evaluated {
@@ -99,7 +112,8 @@ impl Parts<'_> {
         self.convert_all(&operator.operand_type());
         match (operator, &mut self.steps[..]) {
             (BinaryOperator::And | BinaryOperator::Or, [left, rest @ ..]) => {
-                let was_skipped = rest.first().map_or(left.trace.value().is_some(), |right| right.speculative);
+                let was_skipped =
+                    rest.first().map_or(left.trace.value().is_some(), |right| right.speculative);
                 if left.trace.is_marked() {
                     self.withhold_after(1);
                 } else if was_skipped && self.trace.value().is_some() {
@@ -108,14 +122,19 @@ impl Parts<'_> {
             }
             (BinaryOperator::Equal | BinaryOperator::NotEqual, [left, right]) => {
                 let ty = |step: &Step| {
-                    let value = step.trace.value().filter(|value| !value.is_null() && !step.trace.is_marked());
+                    let value = step
+                        .trace
+                        .value()
+                        .filter(|value| !value.is_null() && !step.trace.is_marked());
                     value.map(Value::ty).filter(|ty| *ty != Type::Dynamic)
                 };
                 match (ty(left), ty(right)) {
                     (Some(ours), Some(_)) if self.environment.dialect.is_legacy() => {
                         note_conversion(self.rules, &mut right.trace, &ours);
                     }
-                    (Some(ours), Some(theirs)) if ours != theirs && self.trace.value().is_some_and(Value::is_known) => {
+                    (Some(ours), Some(theirs))
+                        if ours != theirs && self.trace.value().is_some_and(Value::is_known) =>
+                    {
                         self.trace.remarks.push(Remark::DifferentTypes(ours, theirs));
                     }
                     _ => {}
@@ -128,7 +147,9 @@ impl Parts<'_> {
     fn call(&mut self, name: &str, written: &[NodeId]) {
         let Some(function) = self.environment.functions.get(name) else { return };
         let marks_its_argument = self.trace.value().is_some_and(|value| {
-            self.steps.iter().any(|step| step.trace.value().is_some_and(|given| given.marks() != value.marks()))
+            self.steps
+                .iter()
+                .any(|step| step.trace.value().is_some_and(|given| given.marks() != value.marks()))
         });
         if function.adds_marks && marks_its_argument {
             return self.withhold_after(0);
@@ -136,7 +157,9 @@ impl Parts<'_> {
         for step in &mut self.steps {
             let position = written.iter().position(|&node| node == step.node);
             match position.and_then(|position| function.parameter_type(position)) {
-                _ if matches!(name.trim_start_matches("core::"), "try" | "can") => step.trace.role = Role::Attempt,
+                _ if matches!(name.trim_start_matches("core::"), "try" | "can") => {
+                    step.trace.role = Role::Attempt
+                }
                 Some(ty) if ty.is_primitive() => note_conversion(self.rules, &mut step.trace, ty),
                 _ => {}
             }
@@ -154,7 +177,11 @@ impl Parts<'_> {
             step.trace.role = Role::Condition;
         }
         // Which elements follow would tell what a marked filter said.
-        if self.steps.iter().any(|step| step.trace.role == Role::Condition && step.trace.is_marked()) {
+        if self
+            .steps
+            .iter()
+            .any(|step| step.trace.role == Role::Condition && step.trace.is_marked())
+        {
             self.steps.retain(|step| step.trace.role == Role::Condition && step.trace.is_marked());
             self.withhold_after(1);
         }
@@ -173,7 +200,9 @@ impl Parts<'_> {
 
 fn note_conversion(rules: Rules, trace: &mut Trace, ty: &Type) {
     let value = trace.value().filter(|value| !value.is_null() && !value.is_dynamic());
-    if !trace.is_marked() && value.is_some_and(|value| matches!(rules.converted(value, ty), Ok(Some(_)))) {
+    if !trace.is_marked()
+        && value.is_some_and(|value| matches!(rules.converted(value, ty), Ok(Some(_))))
+    {
         trace.remarks.push(Remark::Converted(ty.clone()));
     }
 }

@@ -22,7 +22,9 @@ impl Trace {
         };
         let text = self.text();
         match &self.result {
-            Some(Ok(value)) if value.abridged() != text => format!("{label}{text} → {}", value.abridged()),
+            Some(Ok(value)) if value.abridged() != text => {
+                format!("{label}{text} → {}", value.abridged())
+            }
             Some(Err(_)) if self.passes_on_a_failure() => format!("{label}{text} fails"),
             Some(Err(error)) => format!("{label}{text} fails: {error}"),
             _ => format!("{label}{text}"),
@@ -37,7 +39,13 @@ impl Trace {
     fn write_below(&self, out: &mut String, margin: &str) {
         let has_steps = !self.steps.is_empty() || self.omitted > 0;
         for remark in &self.remarks {
-            out.extend([margin, if has_steps { "│ " } else { "  " }, "(", &remark.to_string(), ")"]);
+            out.extend([
+                margin,
+                if has_steps { "│ " } else { "  " },
+                "(",
+                &remark.to_string(),
+                ")",
+            ]);
         }
         for (index, step) in self.steps.iter().enumerate() {
             let is_last = index + 1 == self.steps.len() && self.omitted == 0;
@@ -77,7 +85,9 @@ impl fmt::Display for Remark {
             Self::Repeated => f.write_str("explained above"),
             Self::WaitsFor(addresses) => write!(f, "waits for {}", addresses.join(", ")),
             Self::MarkedBy(sources) => write!(f, "withheld because of {}", sources.join(", ")),
-            Self::Withheld => f.write_str("steps that would give away a sensitive value are left out"),
+            Self::Withheld => {
+                f.write_str("steps that would give away a sensitive value are left out")
+            }
         }
     }
 }
