@@ -36,7 +36,11 @@ pub struct Tree {
 
 impl Grammar {
     pub fn of(dialect: Dialect) -> Self {
-        let text = include_str!("grammar.txt");
+        let text = if dialect.is_legacy() {
+            include_str!("legacy-grammar.txt")
+        } else {
+            include_str!("grammar.txt")
+        };
         let flags = match dialect {
             Dialect::OpenTofu => vec!["modern", "opentofu"],
             Dialect::V1 => vec!["modern", "terraform"],

@@ -95,6 +95,7 @@ pub(super) fn raise(base: f64, power: f64) -> f64 {
     if nearest == 0.0
         || !nearest.is_finite()
         || !base.is_finite()
+        || power.is_nan()
         || power.abs() > f64::from(i16::MAX)
     {
         return nearest;
