@@ -172,6 +172,7 @@ fn length(call: &Call, value: Raw<{ UNKNOWN | DYNAMIC | MARKS }>) -> Result<Valu
     };
     let length = match (value.bare().as_collection(), value.bare().as_str()) {
         (Some(known), _) if known.has_known_length() => exactly(known.values().len()),
+        (Some(set), _) => between(1, Some(set.values().len())),
         (_, Some(text)) => exactly(characters(text)?),
         _ => match (value.ty(), value.refinement()) {
             (Type::Dynamic, _) => Value::unknown_of(Type::Number),
@@ -199,7 +200,8 @@ fn matchkeys(call: &Call, values: Raw, keys: Raw, wanted: Raw) -> Result<Value> 
     if key_list.len() != source.values().len() {
         return Err(Error::new("there must be one key for each value").in_argument(1));
     }
-    if !wanted_list.is_empty() && ![values.0, &keys, &wanted].into_iter().all(Value::is_known) {
+    let can_match = !wanted_list.is_empty() && !key_list.is_empty();
+    if can_match && ![values.0, &keys, &wanted].into_iter().all(Value::is_known) {
         return Ok(Value::unknown_of(values.ty()));
     }
     #[expect(clippy::mutable_key_type, reason = "the cached type takes no part in hashing")]

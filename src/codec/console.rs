@@ -37,8 +37,7 @@ fn write_value(out: &mut String, value: &Value, indent: usize) {
             out.push_str("(a number too long to print)");
         }
         Repr::Number(number) => number.write_to(out),
-        Repr::String(text) if text.contains('\n') => write_heredoc(out, text, indent),
-        Repr::String(text) => write_quoted(out, text),
+        Repr::String(text) => write_string(out, text, indent),
         Repr::Collection(collection) => write_collection(out, collection, indent),
     }
 }
@@ -98,6 +97,10 @@ fn phrase(ty: &Type) -> String {
     }
 }
 
+fn write_string(out: &mut String, text: &str, indent: usize) {
+    if text.contains('\n') { write_heredoc(out, text, indent) } else { write_quoted(out, text) }
+}
+
 fn write_heredoc(out: &mut String, text: &str, indent: usize) {
     let underscores = |line: &str| {
         line.trim()
@@ -133,7 +136,7 @@ fn write_collection(out: &mut String, collection: &Collection, indent: usize) {
         start_line(out, indent + 2);
         let key = collection.names().get(index);
         if let Some(key) = key {
-            write_quoted(out, key);
+            write_string(out, key, indent + 2);
             out.push_str(" = ");
         }
         write_value(out, value, indent + 2);

@@ -150,7 +150,8 @@ impl Function {
                 call.budget.spend_bytes(converted.weight())?;
                 *argument = converted;
             }
-            if argument.is_null() && refuses(NULL) {
+            // Checking stops at the first argument of no particular type.
+            if argument.is_null() && refuses(NULL) && !typeless {
                 return Err(Error::from(ErrorKind::mismatch(parameter.ty.noun(), "null"))
                     .in_argument(index));
             }
@@ -167,10 +168,7 @@ impl Function {
             Body::Eager(body) if !waits && !typeless => {
                 body(Cursor { call, values: arguments, next: 0 })?
             }
-            _ => {
-                marks = arguments.iter().fold(marks, |marks, argument| marks | argument.marks());
-                Value::unknown_of(self.unknown_type(call, arguments, typeless)?)
-            }
+            _ => Value::unknown_of(self.unknown_type(call, arguments, typeless)?),
         };
         self.charge(call, arguments, &result)?;
         let result =

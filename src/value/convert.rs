@@ -157,7 +157,7 @@ impl Rules {
         let same_layout = from.kind.is_structure() && from.keys() == want.keys.as_ref();
         if same_layout {
             let values = self.change_each(from, |index| &want.types[index])?;
-            return Ok(changed(values).map(|values| Value::structure(want.keys.clone(), values)));
+            return Ok(changed(values).map(|values| converted_structure(want, values)));
         }
         let attributes = want.attributes().map(|(name, ty)| {
             let lacking = || {
@@ -169,7 +169,7 @@ impl Rules {
             let value = from.get(name).ok_or_else(lacking)?;
             self.convert(value, ty).map_err(|error| error.under(format_args!(".{name}")))
         });
-        Ok(Some(Value::structure(want.keys.clone(), attributes.collect::<Result<_>>()?)))
+        Ok(Some(converted_structure(want, attributes.collect::<Result<_>>()?)))
     }
 
     /// Converts each value, and copies none unless one changes.
@@ -221,6 +221,9 @@ impl Rules {
         let mut values = self.change_each(from, |_| &element)?.into_owned();
         if element.has_dynamic() && !values.is_empty() {
             element = Cow::Owned(self.settle(&mut values, kind, &element)?);
+        }
+        if kind == Kind::Set || kind == Kind::List && !from.kind.is_structure() {
+            unmark_nulls(&mut values);
         }
         let ty = match element {
             Cow::Borrowed(_) => want.clone(),
@@ -302,6 +305,20 @@ impl Rules {
 
 fn changed(values: Cow<'_, [Value]>) -> Option<Vec<Value>> {
     if let Cow::Owned(values) = values { Some(values) } else { None }
+}
+
+fn converted_structure(want: &Members, mut values: Vec<Value>) -> Value {
+    if want.keys.is_some() {
+        unmark_nulls(&mut values);
+    }
+    Value::structure(want.keys.clone(), values)
+}
+
+/// Terraform builds a null part anew in most conversions, which drops its marks.
+fn unmark_nulls(values: &mut [Value]) {
+    for value in values.iter_mut().filter(|value| !value.marks().is_empty() && value.is_null()) {
+        *value = value.bare().clone();
+    }
 }
 
 fn mixed(kind: Kind) -> Error {

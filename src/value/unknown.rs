@@ -186,13 +186,9 @@ impl Value {
             Repr::Number(number) => {
                 Refinement { least: Some(number.clone()), most: Some(number.clone()), ..known }
             }
-            Repr::Collection(collection) => {
+            Repr::Collection(collection) if collection.has_known_length() => {
                 let length = collection.values().len();
-                Refinement {
-                    shortest: if collection.has_known_length() { length } else { 1 },
-                    longest: Some(length),
-                    ..known
-                }
+                Refinement { shortest: length, longest: Some(length), ..known }
             }
             _ => known,
         }

@@ -3,7 +3,7 @@
 use super::Interpreter;
 use crate::diagnostic::{Error, Result, with_stack};
 use crate::syntax::ast::{NodeId, NodeKind};
-use crate::value::{Needs, Number, Refinement, Repr, Type, Value};
+use crate::value::{Kind, Needs, Number, Refinement, Repr, Type, Value};
 
 impl Interpreter<'_> {
     pub(super) fn conditional(
@@ -38,7 +38,10 @@ impl Interpreter<'_> {
             self.common_type(&other, &value)
         }?;
         let marks = verdict.marks() | other.marks();
-        match self.rules.converted(&value, &ty) {
+        match self
+            .check_elements(&value, &other, &ty)
+            .and_then(|()| self.rules.converted(&value, &ty))
+        {
             Ok(None) => Ok(value.with_marks(marks)),
             Ok(Some(converted)) => self
                 .run
@@ -46,6 +49,23 @@ impl Interpreter<'_> {
                 .spend_bytes(converted.weight())
                 .map(|()| converted.with_marks(marks)),
             Err(error) => self.fail(error, taken).map(|()| Value::unknown_of(ty)),
+        }
+    }
+
+    /// A tuple or object that meets a collection of `any` keeps its elements as they are, so they
+    /// must be of one type already.
+    fn check_elements(&self, taken: &Value, other: &Value, ty: &Type) -> Result<()> {
+        match (taken.bare().as_collection(), other.kind()) {
+            (Some(own), Some(kind @ (Kind::List | Kind::Map)))
+                if own.kind.is_structure()
+                    && ty.element() == Some(&Type::Dynamic)
+                    && self.rules.0.unifies_mixed_collections =>
+            {
+                self.rules
+                    .element_type_of(&Type::Dynamic, &mut own.values().to_vec(), kind)
+                    .map(drop)
+            }
+            _ => Ok(()),
         }
     }
 

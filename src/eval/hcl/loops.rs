@@ -64,7 +64,9 @@ impl Interpreter<'_> {
             {
                 return Err(self.blame(error, filter));
             }
-            harvest.marks |= trial.marks();
+            if source.is_none() {
+                harvest.marks |= trial.marks();
+            }
         }
         let Some(source) = source else { return Ok(()) };
         self.run.budget.spend(source.values().len() as u64)?;
