@@ -1,18 +1,20 @@
 //! A value as an hcl-edit expression.
 
 use hcl_edit::Ident;
-use hcl_edit::expr::{Expression as Tree, FuncCall, ObjectKey, ObjectValue};
+use hcl_edit::expr::{Conditional, Expression as Tree, FuncCall, ObjectKey, ObjectValue};
 use hcl_edit::template::StringTemplate;
 
 use super::literal::{conversion, is_bare_key};
 use crate::diagnostic::{Error, Result, with_stack};
-use crate::value::{Repr, Value};
+use crate::value::{Repr, Type, Value};
 
 impl Value {
     /// An hcl-edit expression that evaluates to this value.
     ///
     /// Lists, sets, maps and typed nulls keep their sort through `toset` and its kin, and `${` in a
-    /// string stays text. Fails on an unknown, sensitive or ephemeral part, and on a number beyond
+    /// string stays text. An empty or null collection loses its element type.
+    ///
+    /// Fails on an unknown, sensitive or ephemeral part, and on a number beyond
     /// the range of an `f64`, which hcl-edit cannot hold.
     ///
     /// ```
@@ -22,6 +24,12 @@ impl Value {
     /// ```
     pub fn to_edit(&self) -> Result<Tree> {
         let bare = match &self.0 {
+            // No function types this null, and without a type it could not stand in a list.
+            Repr::Null(Type::Tuple(members) | Type::Object(members)) => {
+                let nulls = members.types().iter().cloned().map(Self::null).collect();
+                let example = Self::structure(members.keys.clone(), nulls);
+                Conditional::new(true, Tree::null(), with_stack(|| example.to_edit())?).into()
+            }
             Repr::Null(_) => Tree::null(),
             Repr::Bool(value) => (*value).into(),
             // Only a number that hcl-edit has parsed keeps all of its digits.
