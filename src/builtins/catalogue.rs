@@ -17,7 +17,6 @@ const FAMILIES: &[(&str, &[Row])] = &[
     ("Sets", super::set::ROWS),
     ("Conversion", super::conversion::ROWS),
     ("Control", super::control::ROWS),
-    // One line for each family.
     ("Strings", super::string::ROWS),
     ("Formatting", super::format::ROWS),
     ("Regular expressions", super::regex::ROWS),
@@ -61,6 +60,44 @@ impl Row {
     }
 }
 
+/// A built-in function as some dialects have it, for an editor or a reference to show.
+///
+/// ```
+/// use hcl_eval::{Builtin, Dialect};
+///
+/// let sum = Builtin::all().find(|builtin| builtin.name == "sum").unwrap();
+/// assert_eq!((sum.signature, sum.dialects), ("sum(list)", vec![Dialect::V1, Dialect::OpenTofu]));
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Builtin {
+    /// The name that calls it.
+    pub name: &'static str,
+    /// The name with its parameters, such as `join(separator, lists...)`.
+    pub signature: &'static str,
+    /// The heading that it stands under in the reference.
+    pub family: &'static str,
+    /// The dialects in which it is as described, oldest first.
+    pub dialects: Vec<Dialect>,
+    /// One line on what it does.
+    pub summary: &'static str,
+    /// An expression that shows it.
+    pub example: &'static str,
+}
+
+impl Builtin {
+    /// Every built-in function, family by family. A name recurs where dialects differ on it.
+    pub fn all() -> impl Iterator<Item = Self> {
+        FAMILIES.iter().flat_map(|&(family, rows)| {
+            rows.iter().map(move |row @ &Row { signature, dialects, summary, example, .. }| {
+                let dialects =
+                    Dialect::ALL.into_iter().filter(|&one| dialects.contains(one)).collect();
+                Self { name: row.name(), signature, family, dialects, summary, example }
+            })
+        })
+    }
+}
+
 fn rows() -> impl Iterator<Item = &'static Row> {
     FAMILIES.iter().flat_map(|(_, rows)| *rows)
 }
@@ -85,6 +122,12 @@ pub(crate) fn registry(dialect: Dialect) -> Registry {
 
 fn explain_missing(name: &str, dialect: Dialect) -> Error {
     let error = Error::from(ErrorKind::UnknownFunction { name: name.into() });
+    if name.starts_with("provider::") {
+        return error.with_hint(
+            "name the provider in `required_providers`, or supply the function as the host",
+        );
+    }
+    let name = name.strip_prefix("core::").unwrap_or(name);
     let has_it =
         |other: &Dialect| rows().any(|row| row.name() == name && row.dialects.contains(*other));
     let elsewhere = Vec::from_iter(Dialect::ALL.into_iter().filter(has_it).map(Dialect::name));

@@ -19,4 +19,5 @@ mod shape;
 mod string;
 mod time;
 
+pub use catalogue::Builtin;
 pub(crate) use catalogue::registry;

@@ -109,6 +109,10 @@ fn product(call: &Call, Rest(arguments): Rest<Raw<{ UNKNOWN | MARKS }>>) -> Resu
             .unknown(ty, product_length(arguments.iter().map(|factor| factor.0)))
             .with_marks(marks));
     }
+    if arguments.iter().any(|factor| elements(factor.bare()).is_empty()) {
+        let ty = Type::collection(kind, Type::tuple(types));
+        return Ok(Value::collection(ty, None, Vec::new()).with_marks(marks));
+    }
     let mut factors = Vec::new();
     for (factor, ty) in arguments.iter().zip(&types) {
         let converted =

@@ -22,6 +22,8 @@ pub(crate) struct EvaluationProfile {
     pub conversion_keeps_types: bool,
     /// Arithmetic on an integer and then a float is done on floats.
     pub promotes_integers: bool,
+    /// Indexing an unknown object gives the type of the attribute, or fails if there is none.
+    pub indexes_unknown_objects: bool,
 }
 
 impl EvaluationProfile {
@@ -36,6 +38,7 @@ impl EvaluationProfile {
             checks_provider_functions: matches!(dialect, Dialect::OpenTofu),
             refined_arithmetic: dialect.since(Dialect::V1),
             conversion_keeps_types: dialect.since(Dialect::V1),
+            indexes_unknown_objects: matches!(dialect, Dialect::V1),
         }
     }
 }

@@ -81,6 +81,13 @@ impl Value {
         let key =
             rules.convert(key, if kind.has_keys() { &Type::String } else { &Type::Number })?;
         let found = match (&self.0, &key.bare().0) {
+            (Repr::Unknown(unknown), _)
+                if kind == Kind::Object
+                    && unknown.attributes.is_none()
+                    && !rules.0.indexes_unknown_objects =>
+            {
+                return Ok(self.waiting_on(&key, Type::Dynamic));
+            }
             // An object's attribute does not take on the marks of the name it is found by.
             (_, Repr::String(name)) if kind == Kind::Object => return self.attribute(name),
             (Repr::Collection(collection), Repr::String(name)) => collection.require(name)?.clone(),

@@ -38,6 +38,42 @@ impl Constraint {
 }
 
 impl Defaults {
+    /// The type `own`, with each optional attribute of `want` that it lacks.
+    fn fill_type(&self, own: &Type, want: &Type) -> Type {
+        let fill = |defaults: &Option<Self>, own: &Type, want| match defaults {
+            Some(defaults) => defaults.fill_type(own, want),
+            None => own.clone(),
+        };
+        match (self, own, want) {
+            (Self::Object(attributes), Type::Object(_) | Type::Map(_), Type::Object(members)) => {
+                let types = attributes.iter().zip(members.attributes());
+                Type::object(types.filter_map(|((stand_in, defaults), (name, want))| {
+                    // A map need not have an optional key, whatever the type of its elements.
+                    let element = own.element().filter(|_| stand_in.is_none());
+                    match own.members().and_then(|own| own.get(name)).or(element) {
+                        Some(own) => Some((name, fill(defaults, own, want))),
+                        None => stand_in.as_ref().map(|_| (name, want.clone())),
+                    }
+                }))
+            }
+            (Self::Elements(defaults), ..) => {
+                let mut parts =
+                    own.parts().iter().map(|part| defaults.fill_type(part, &want.parts()[0]));
+                match (own.members(), own.kind()) {
+                    (Some(members), _) => Type::structure(members.keys.clone(), parts.collect()),
+                    (None, kind) => kind
+                        .zip(parts.next())
+                        .map_or(own.clone(), |(kind, element)| Type::collection(kind, element)),
+                }
+            }
+            (Self::Tuple(defaults), Type::Tuple(_), _) if own.has_layout_of(want) => {
+                let members = defaults.iter().zip(own.parts()).zip(want.parts());
+                Type::tuple(members.map(|((defaults, own), want)| fill(defaults, own, want)))
+            }
+            _ => own.clone(),
+        }
+    }
+
     /// A value of the wrong shape is left for conversion to refuse.
     fn fill(&self, value: &Value, ty: &Type) -> Value {
         let fill = |defaults: &Option<Self>, value: &Value, ty| match defaults {
@@ -50,12 +86,10 @@ impl Defaults {
             Repr::Collection(collection) if Some(collection.kind.has_keys()) == is_keyed => {
                 collection
             }
-            // Its own type may lack optional attributes, so it takes the wanted one.
-            Repr::Null(own) if own.kind().map(Kind::has_keys) == is_keyed => return Value::NULL,
-            Repr::Unknown(unknown) if unknown.ty.kind().map(Kind::has_keys) == is_keyed => {
-                let refinement =
-                    Refinement { not_null: unknown.refinement.not_null, ..Refinement::default() };
-                return Value::pending(ty.clone(), refinement, unknown.needs.clone());
+            Repr::Null(own) => return Value::null(self.fill_type(own, ty)),
+            Repr::Unknown(unknown) if unknown.attributes.is_none() => {
+                let filled = self.fill_type(&unknown.ty, ty);
+                return Value::pending(filled, unknown.refinement.clone(), unknown.needs.clone());
             }
             _ => return value.clone(),
         };
