@@ -1,10 +1,12 @@
 //! The front door: an engine, and the expressions that it compiles.
 
+mod document;
 mod expression;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use document::{Block, Document};
 pub use expression::Expression;
 
 use crate::builtins;

@@ -19,6 +19,7 @@ import (
 	hilast "github.com/hashicorp/hil/ast"
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -40,7 +41,7 @@ type reply struct {
 var functions = map[string]function.Function{
 	"can":             tryfunc.CanFunc,
 	"cidrsubnet":      cidrSubnet,
-	"convert":         typeexpr.ConvertFunc,
+	"convert":         convertTo,
 	"distinct":        stdlib.DistinctFunc,
 	"flatten":         stdlib.FlattenFunc,
 	"format":          stdlib.FormatFunc,
@@ -67,6 +68,15 @@ var cidrSubnet = function.New(&function.Spec{
 		number, _ := args[2].AsBigFloat().Int(new(big.Int))
 		subnet, err := cidr.SubnetBig(network, int(bits), number)
 		return cty.StringVal(subnet.String()), err
+	},
+})
+
+// This release's own convert function predates optional attributes, so this converts as a variable does.
+var convertTo = function.New(&function.Spec{
+	Params: []function.Parameter{{Type: cty.DynamicPseudoType}, {Type: typeexpr.TypeConstraintType}},
+	Type:   function.StaticReturnType(cty.DynamicPseudoType),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		return convert.Convert(args[0], typeexpr.TypeConstraintFromVal(args[1]))
 	},
 })
 

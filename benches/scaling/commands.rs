@@ -1,0 +1,114 @@
+//! Each command, on modules of several shapes.
+
+use crate::common::process::{Job, folder};
+use crate::common::timing::{duration, header, ratio, row};
+use crate::common::workloads;
+
+const SIZES: [usize; 2] = [1_000, 10_000];
+
+type Files = Vec<(String, String)>;
+
+/// What is measured, the files of a given size, and the command. Its input is `input`, if there is one.
+const CASES: &[(&str, fn(usize) -> Files, &str)] = &[
+    ("a chain of locals", chain, "output --json"),
+    ("a chain of locals", chain, "eval local.n0"),
+    ("a chain of locals", chain, "explain local.n0"),
+    ("a chain of locals", chain, "validate"),
+    ("a chain of locals", chain, "render main.tf"),
+    ("a chain of locals", chain, "compare --from 0.12 --to 1.x"),
+    ("variables and outputs", variables, "output"),
+    ("variables and outputs", variables, "validate"),
+    ("`count` and `for_each`", instances, "show --json"),
+    ("`count` and `for_each`", instances, "show"),
+    ("resource blocks", resources, "show --json"),
+    ("module instances", modules, "output --json"),
+    ("nested modules, a 200th as deep", nested, "output --json"),
+    ("expressions", requests, "eval --batch"),
+    ("expressions", lines, "console"),
+];
+
+pub fn measure(only: &str) {
+    header(&["Command", "1,000", "10,000", "Growth", "Memory", "Memory"]);
+    for (input, files, command) in CASES {
+        let name = format!("command `{command}`, {input}");
+        if !name.contains(only) {
+            continue;
+        }
+        let [small, large] = SIZES.map(|size| {
+            let files = files(size);
+            let folder = folder(&Vec::from_iter(
+                files.iter().map(|(name, text)| (name.as_str(), text.as_str())),
+            ));
+            let job = Job::new(
+                env!("CARGO_BIN_EXE_hcl-eval"),
+                folder.path(),
+                &Vec::from_iter(command.split(' ')),
+            );
+            if files[0].0 == "input" { job.reading("input") } else { job }.cost()
+        });
+        let (times, growth) = (
+            [small.nanoseconds, large.nanoseconds].map(duration),
+            ratio(large.nanoseconds, small.nanoseconds),
+        );
+        row(&[&name, &times[0], &times[1], &growth, &small.memory(), &large.memory()]);
+    }
+}
+
+fn repeated(size: usize, item: fn(usize) -> String) -> String {
+    (0..size).map(|n| item(n) + "\n").collect()
+}
+
+fn root(text: String) -> Files {
+    vec![("main.tf".into(), text)]
+}
+
+fn chain(size: usize) -> Files {
+    let links = repeated(size, |n| format!("n{n} = local.n{} + 1", n + 1));
+    root(format!("locals {{\n{links}n{size} = 0\n}}\noutput \"o\" {{ value = local.n0 }}\n"))
+}
+
+fn variables(size: usize) -> Files {
+    root(repeated(size, |n| {
+        format!("variable \"v{n}\" {{ default = [{n}] }}\noutput \"o{n}\" {{ value = var.v{n} }}")
+    }))
+}
+
+fn instances(size: usize) -> Files {
+    root(workloads::module(size))
+}
+
+fn resources(size: usize) -> Files {
+    root(repeated(size, |n| {
+        let input = if n == 0 { "0".into() } else { format!("terraform_data.r{}.id", n / 2) };
+        format!("resource \"terraform_data\" \"r{n}\" {{ input = {input} }}")
+    }))
+}
+
+const CHILD: &str = "variable \"n\" {}\noutput \"o\" { value = var.n + 1 }\n";
+
+fn modules(size: usize) -> Files {
+    let call = format!("module \"m\" {{\nsource = \"./m\"\ncount = {size}\nn = count.index\n}}\n");
+    [
+        root(call + "output \"o\" { value = module.m[*].o }\n"),
+        vec![("m/main.tf".into(), CHILD.into())],
+    ]
+    .concat()
+}
+
+fn nested(size: usize) -> Files {
+    const CALLER: &str = "variable \"n\" { default = 0 }\nmodule \"m\" {\nsource = \"./m\"\nn = var.n + 1\n}\n\
+        output \"o\" { value = module.m.o }\n";
+    let deepest = size / 200;
+    let level = |depth| {
+        ("m/".repeat(depth) + "main.tf", if depth < deepest { CALLER } else { CHILD }.into())
+    };
+    (0..=deepest).map(level).collect()
+}
+
+fn requests(size: usize) -> Files {
+    vec![("input".into(), repeated(size, |n| format!(r#"{{"expr": "max({n}, 7) * 2"}}"#)))]
+}
+
+fn lines(size: usize) -> Files {
+    vec![("input".into(), repeated(size, |n| format!("max({n}, 7) * 2")))]
+}
