@@ -33,7 +33,7 @@ pub(super) const ROWS: &[Row] = &[
         .doc("The MD5 hash, in hexadecimal.", r#"md5("oak")"#),
     row("rsadecrypt(encoded, private_key)", TYPED, || Function::new(rsadecrypt)).doc(
         "Decrypts Base64 ciphertext with an RSA key in PEM or OpenSSH form.",
-        r#"can(rsadecrypt("b2Fr", "no key"))"#,
+        r#"rsadecrypt(file("secret.txt"), file("key.pem"))"#,
     ),
     row("sha1(text)", TYPED, || of_text(hex_digest::<Sha1>))
         .doc("The SHA-1 hash, in hexadecimal.", r#"sha1("oak")"#),

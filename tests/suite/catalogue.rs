@@ -60,8 +60,15 @@ fn a_missing_function_comes_with_a_hint() {
 fn the_reference_shows_each_function_and_what_its_example_gives() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("motd.txt"), "hello").unwrap();
+    for (name, text) in
+        ["secret.txt", "key.pem"].iter().zip(ciphertext_and_key().as_slice().unwrap())
+    {
+        std::fs::write(folder.path().join(name), text.as_str().unwrap()).unwrap();
+    }
     let host = Host::default().allow_read(&folder).working_dir(&folder);
-    let engine = Engine::builder(Dialect::V1).host(host.allow_clock().allow_randomness()).build();
+    let engine = Engine::builder(Dialect::V1)
+        .host(host.fixed_clock(std::time::UNIX_EPOCH).allow_randomness())
+        .build();
 
     let mut page = String::from(INTRODUCTION);
     let builtins = Vec::from_iter(Builtin::all());
@@ -71,10 +78,15 @@ fn the_reference_shows_each_function_and_what_its_example_gives() {
         for Builtin { signature, dialects, summary, example, .. } in family {
             assert!(!summary.is_empty(), "{signature} has no summary");
             let newest = engine.with_dialect(*dialects.last().unwrap());
-            let result = newest.compile(example).and_then(|example| example.eval(&()));
-            let result = result.unwrap_or_else(|error| panic!("{example} fails: {error}"));
+            let run = || {
+                let result = newest.compile(example).and_then(|example| example.eval(&()));
+                one_line(&result.unwrap_or_else(|error| panic!("{example} fails: {error}")))
+            };
+            let result = Some(run()).filter(|result| *result == run());
             let dialects = Vec::from_iter(dialects.iter().map(|dialect| dialect.name())).join(", ");
-            let shown = format!("`{example}` is `{}`", one_line(&result));
+            let result =
+                result.map_or("differs each time".into(), |result| format!("is `{result}`"));
+            let shown = format!("`{example}` {result}");
             let cells = [&format!("`{signature}`"), &dialects, *summary, &shown];
             writeln!(page, "| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
                 .unwrap();
@@ -94,4 +106,12 @@ fn the_reference_shows_each_function_and_what_its_example_gives() {
 /// As JSON where there is any, which is shorter than the console's text.
 fn one_line(value: &hcl_eval::Value) -> String {
     value.to_json().map_or_else(|_| value.to_string(), |json| json.to_string())
+}
+
+/// The arguments of the first recorded call of `rsadecrypt`.
+fn ciphertext_and_key() -> hcl_eval::Value {
+    let mut rows = include_str!("../../conformance/expressions/fn-crypto.txt").lines();
+    let (arguments, _) =
+        rows.find_map(|row| row.strip_prefix("rsadecrypt(")?.split_once(") | ")).unwrap();
+    hcl_eval::eval(&format!("[{arguments}]")).unwrap()
 }
