@@ -4,12 +4,53 @@ use super::Dialect;
 
 #[derive(Debug)]
 pub(crate) struct ModuleProfile {
+    /// The first and last release of the line, for `required_version`.
+    pub releases: [[u64; 3]; 2],
     /// Files ending in `.tofu` are read, and hide the `.tf` file of the same name.
     pub tofu_files: bool,
+    /// `tofu.workspace` means `terraform.workspace`.
+    pub tofu_object: bool,
+    /// A resource may have `enabled` in its `lifecycle` block.
+    pub enabled_argument: bool,
+    /// A variable's type may be written in quotes.
+    pub quoted_types: bool,
+    /// Variables, outputs and resources may have conditions, and be sensitive or ephemeral.
+    pub conditions_and_marks: bool,
+    /// A module block may have `count`, `for_each` and `depends_on`.
+    pub repeated_modules: bool,
+    /// A module's `source` may be computed from locals.
+    pub computed_sources: bool,
+    /// A reference to an output that a child lacks is a static error.
+    pub checks_output_names: bool,
+    /// An attribute of a resource with `count` or `for_each` needs an instance key first.
+    pub requires_instance_keys: bool,
+    /// A bad value for a variable that is not declared is an error.
+    pub checks_undeclared_inputs: bool,
+    /// A bad value in the environment is an error even when another source overrides it.
+    pub checks_overridden_environment: bool,
 }
 
 impl ModuleProfile {
     pub(super) const fn of(dialect: Dialect) -> Self {
-        Self { tofu_files: matches!(dialect, Dialect::OpenTofu) }
+        let (is_tofu, is_current) = (matches!(dialect, Dialect::OpenTofu), dialect.since(Dialect::V1));
+        Self {
+            releases: match dialect {
+                Dialect::V0_7 => [[0, 7, 0], [0, 7, 13]],
+                Dialect::V0_11 => [[0, 11, 0], [0, 11, 15]],
+                Dialect::V0_12 => [[0, 12, 0], [0, 12, 31]],
+                Dialect::V1 | Dialect::OpenTofu => [[1, 0, 0], [1, u64::MAX, 0]],
+            },
+            tofu_files: is_tofu,
+            tofu_object: is_tofu,
+            enabled_argument: is_tofu,
+            quoted_types: !is_current,
+            conditions_and_marks: is_current,
+            repeated_modules: is_current,
+            computed_sources: is_current,
+            checks_output_names: !is_current,
+            requires_instance_keys: !dialect.is_legacy(),
+            checks_undeclared_inputs: !is_current,
+            checks_overridden_environment: matches!(dialect, Dialect::V1),
+        }
     }
 }

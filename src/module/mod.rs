@@ -1,1 +1,95 @@
-//! The module layer.
+//! Whole configurations: a folder of files, its child modules, and the values that they compute.
+//!
+//! `load` turns files into a [`Module`], which is static. `solve` computes the values of one
+//! [`Configuration`] of it, on demand.
+
+mod configuration;
+mod inputs;
+mod listing;
+pub(crate) mod load;
+pub(crate) mod recording;
+mod solve;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use configuration::{Configuration, Output, VariableReport};
+pub use inputs::{Assignment, Inputs, Origin};
+pub use listing::{Instance, Listing, Mode, Unexpanded};
+
+use crate::diagnostic::{Error, Result};
+use crate::engine::Engine;
+use load::{Graph, Tree};
+
+/// A root module and all that it calls, parsed and checked. Cheap to clone, `Send` and `Sync`.
+///
+/// ```
+/// use hcl_eval::{Engine, Inputs};
+///
+/// let module = Engine::default().load_module("examples/web")?;
+/// let prod = module.instantiate(Inputs::new().set("environment", "prod"))?;
+/// assert_eq!(prod.output("name")?.as_str(), Some("shop-prod"));
+/// # Ok::<(), hcl_eval::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Module(pub(crate) Arc<Loaded>);
+
+pub(crate) struct Loaded {
+    /// Its relative paths start at the root module.
+    pub engine: Engine,
+    pub folder: PathBuf,
+    pub working_folder: PathBuf,
+    pub tree: Tree,
+    pub graph: Graph,
+    pub diagnostics: Vec<Error>,
+}
+
+impl Engine {
+    /// Reads the module in `folder` and the child modules that are on disk. Nothing is downloaded.
+    ///
+    /// Fails if a file cannot be read or parsed; other such files are the error's
+    /// [`causes`](Error::causes). Any other fault is kept in [`Module::diagnostics`].
+    pub fn load_module(&self, folder: impl AsRef<Path>) -> Result<Module> {
+        let folder = folder.as_ref();
+        let absolute = std::path::absolute(folder).map_err(|error| load::unreadable(folder, &error))?;
+        let working_folder = self.0.host.working_folder().unwrap_or(&absolute).to_owned();
+        let mut environment = (*self.0).clone();
+        environment.host = environment.host.working_dir(&absolute);
+        let mut diagnostics = Vec::new();
+        let tree = Tree::load(&environment, folder, &mut diagnostics)?;
+        let graph = Graph::of(&tree, &mut diagnostics);
+        let engine = Self(Arc::new(environment));
+        Ok(Module(Arc::new(Loaded { engine, folder: folder.into(), working_folder, tree, graph, diagnostics })))
+    }
+}
+
+impl Module {
+    /// The errors that hold whatever the inputs are, such as undeclared references and cycles.
+    pub fn diagnostics(&self) -> &[Error] {
+        &self.0.diagnostics
+    }
+
+    /// Gives the module its inputs. Values are computed later, as they are asked for.
+    ///
+    /// Fails if a source of inputs cannot be read, or names a variable that it must not.
+    pub fn instantiate(&self, inputs: Inputs) -> Result<Configuration> {
+        Configuration::new(self.clone(), inputs)
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Module").field(&self.0.folder).finish()
+    }
+}
+
+/// The first of several errors, with the others as its causes.
+fn first_of(mut errors: Vec<Error>) -> Result<()> {
+    if errors.is_empty() {
+        return Ok(());
+    }
+    let first = errors.remove(0);
+    let causes = first.causes().iter().cloned().chain(errors).collect();
+    Err(first.with_causes(causes))
+}

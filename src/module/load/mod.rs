@@ -1,0 +1,26 @@
+//! From files to a checked tree of module definitions.
+
+mod block;
+mod declare;
+mod definition;
+mod files;
+mod graph;
+mod link;
+mod target;
+mod tree;
+mod variable;
+mod version;
+
+pub(crate) use block::Formula;
+pub(crate) use definition::{Content, Definition, Edge, Item, ItemId, ItemKind, ModuleCall, Nested, OutputBlock, Repetition, Resource, Rule};
+pub(crate) use files::{VALUES, parse, read_source, sorted_names, unreadable};
+pub(crate) use graph::Graph;
+pub(crate) use target::{Context, Target};
+pub(crate) use tree::{Child, NodeId, Tree};
+pub(crate) use variable::Variable;
+
+use crate::diagnostic::{Error, ErrorKind, Place, Text};
+
+fn misconfigured(message: impl Into<Text>, place: &Place) -> Error {
+    Error::from(ErrorKind::Configuration(message.into())).placed(place)
+}

@@ -1,0 +1,93 @@
+//! Input variables: their declaration, and what a given value becomes.
+
+use super::block::Block;
+use super::declare::Declarer;
+use super::{Formula, Rule, misconfigured};
+use crate::diagnostic::{Error, Place, Result};
+use crate::eval::read_constraint;
+use crate::syntax::ast::NodeKind;
+use crate::value::{Constraint, Marks, Rules, Type, Value};
+
+/// These are arguments of a module block, so no variable could be given a value under them.
+const RESERVED: [&str; 8] = ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+
+pub(crate) struct Variable {
+    pub constraint: Constraint,
+    /// Text from the command line or the environment is an expression, and not a string as it is.
+    pub parses_text: bool,
+    /// Already converted and marked.
+    pub default: Option<(Value, Place)>,
+    pub nullable: bool,
+    pub marks: Marks,
+    pub rules: Vec<Rule>,
+}
+
+impl Variable {
+    /// What the variable is when it is given `value`.
+    pub fn accept(&self, value: Value, rules: Rules) -> Result<Value> {
+        let value = value.with_marks(self.marks);
+        if value.is_ephemeral() && !self.marks.has(Marks::EPHEMERAL) {
+            return Err(Error::new("an ephemeral value can go only to a variable that has `ephemeral = true`"));
+        }
+        let value = self.constraint.apply(&value, rules)?;
+        match &self.default {
+            _ if self.nullable || !value.is_null() => Ok(value),
+            Some((default, _)) => Ok(default.clone()),
+            None => Err(Error::new("the variable cannot be null, as it has `nullable = false` and no default")),
+        }
+    }
+
+    /// What the variable is while it has no value.
+    pub fn unknown(&self, address: &str) -> Value {
+        Value::unknown(self.constraint.ty.clone(), address).with_marks(self.marks)
+    }
+}
+
+impl Declarer<'_> {
+    pub(super) fn read_variable(&mut self, mut block: Block) -> Result<Variable> {
+        let name = block.labels[0].clone();
+        if RESERVED.contains(&name.as_str()) {
+            return Err(misconfigured(format!("`{name}` is an argument of module blocks, so it cannot name a variable"), &block.place));
+        }
+        block.take("description");
+        let (mut marks, mut nullable) = (Marks::NONE, true);
+        if self.profile.conditions_and_marks {
+            block.take("deprecated");
+            self.read_flag(&mut block, "const")?;
+            nullable = self.read_flag(&mut block, "nullable")?.unwrap_or(true);
+            for (flag, mark) in [("sensitive", Marks::SENSITIVE), ("ephemeral", Marks::EPHEMERAL)] {
+                marks |= if self.read_flag(&mut block, flag)? == Some(true) { mark } else { Marks::NONE };
+            }
+        }
+        let (ty, default) = (block.take("type"), block.take("default"));
+        if let Some(default) = default.as_ref().filter(|_| !marks.is_empty()) {
+            default.ast.source.conceal(default.place().span());
+        }
+        let rules = self.read_rules(&mut block, "validation");
+        for Rule { condition, .. } in &rules {
+            if !condition.references().any(|reference| reference.root() == "var" && reference.name(1) == Some(&name)) {
+                self.errors.push(misconfigured(format!("a validation rule of `var.{name}` must refer to it"), &condition.place()));
+            }
+        }
+        self.errors.extend(block.leftovers(&["type", "default", "description", "sensitive", "ephemeral", "nullable", "validation"]));
+        let constraint = ty.as_ref().map_or(Ok(Type::Dynamic.into()), |ty| self.read_type(ty))?;
+        let parses_text = ty.is_some() && !constraint.ty.is_primitive();
+        let mut variable = Variable { constraint, parses_text, default: None, nullable, marks, rules };
+        if let Some(default) = default {
+            let value = variable.accept(default.constant(self.run)?, self.run.rules());
+            let note = || format!("this is the default of `var.{name}`");
+            variable.default = Some((value.map_err(|error| error.placed(&default.place()).with_note(note()))?, default.place()));
+        }
+        Ok(variable)
+    }
+
+    fn read_type(&self, ty: &Formula) -> Result<Constraint> {
+        let quoted = if let NodeKind::Literal(text) = ty.kind() { text.as_str() } else { None };
+        match quoted.filter(|_| self.profile.quoted_types).or(ty.keyword()) {
+            Some("string") => Ok(Type::String.into()),
+            Some("list") => Ok(Type::list(Type::Dynamic).into()),
+            Some("map") => Ok(Type::map(Type::Dynamic).into()),
+            _ => read_constraint(self.run, &ty.ast, ty.expr),
+        }
+    }
+}
