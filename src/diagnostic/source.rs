@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use smol_str::SmolStr;
 
@@ -50,7 +50,7 @@ struct Contents {
     name: SmolStr,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
-    concealed: OnceLock<Vec<Span>>,
+    concealed: Mutex<Vec<Span>>,
 }
 
 impl Source {
@@ -60,7 +60,7 @@ impl Source {
             name: SmolStr::new(name),
             text: text.into(),
             line_starts: OnceLock::new(),
-            concealed: OnceLock::new(),
+            concealed: Mutex::default(),
         }))
     }
 
@@ -79,13 +79,13 @@ impl Source {
         Place { source: self.clone(), span }
     }
 
-    /// Names the parts that hold secrets, which excerpts must not show. The first call decides.
-    pub(crate) fn conceal(&self, spans: Vec<Span>) {
-        self.0.concealed.get_or_init(|| spans);
+    /// Names a part that holds a secret, which excerpts must not show.
+    pub(crate) fn conceal(&self, span: Span) {
+        self.concealed().push(span);
     }
 
-    pub(crate) fn concealed(&self) -> &[Span] {
-        self.0.concealed.get().map_or(&[], Vec::as_slice)
+    pub(crate) fn concealed(&self) -> MutexGuard<'_, Vec<Span>> {
+        self.0.concealed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn position(&self, offset: u32) -> Position {

@@ -32,7 +32,8 @@ pub(crate) struct ModuleProfile {
 
 impl ModuleProfile {
     pub(super) const fn of(dialect: Dialect) -> Self {
-        let (is_tofu, is_current) = (matches!(dialect, Dialect::OpenTofu), dialect.since(Dialect::V1));
+        let (is_tofu, is_current) =
+            (matches!(dialect, Dialect::OpenTofu), dialect.since(Dialect::V1));
         Self {
             releases: match dialect {
                 Dialect::V0_7 => [[0, 7, 0], [0, 7, 13]],

@@ -5,11 +5,13 @@ use smallvec::SmallVec;
 
 use super::{Declaration, Reference, Scope};
 use crate::diagnostic::{Error, Result};
+use crate::function::Budget;
 use crate::syntax::ast::{Ast, Expr, Step};
 use crate::value::Value;
 
 pub(super) struct Bindings<'a> {
     ast: &'a Ast,
+    budget: &'a Budget,
     pub scope: &'a dyn Scope,
     pub reserves_type_keywords: bool,
     first: usize,
@@ -42,9 +44,10 @@ struct Computed {
 
 impl<'a> Bindings<'a> {
     #[inline]
-    pub fn new(ast: &'a Ast, scope: &'a dyn Scope) -> Self {
+    pub fn new(ast: &'a Ast, scope: &'a dyn Scope, budget: &'a Budget) -> Self {
         Self {
             ast,
+            budget,
             scope,
             reserves_type_keywords: false,
             first: 0,
@@ -89,8 +92,11 @@ impl<'a> Bindings<'a> {
 
     /// The value at a reference's address, and the steps still to follow from it.
     pub fn get(&mut self, index: u32, speculative: bool) -> Result<(&Value, &'a [Step])> {
-        let reference =
-            Reference { speculative, ..Reference::new(self.ast, self.ast.reference(index)) };
+        let reference = Reference {
+            speculative,
+            budget: Some(self.budget),
+            ..Reference::new(self.ast, self.ast.reference(index))
+        };
         let position = (index as usize).wrapping_sub(self.first);
         let Slot { state, rest } =
             *self.slots.get(position).ok_or_else(|| reference.undeclared(2))?;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Provenance;
 use crate::diagnostic::{Error, ErrorKind, Place, Result};
+use crate::function::Budget;
 use crate::syntax::ast::{Ast, NodeKind, ReferenceSite, Step, StepKind};
 use crate::value::Value;
 
@@ -89,11 +90,13 @@ pub struct Reference<'a> {
     pub(crate) ast: &'a Ast,
     pub(crate) site: &'a ReferenceSite,
     pub(crate) speculative: bool,
+    /// The budget of the evaluation that asks, which what it asks for shares.
+    pub(crate) budget: Option<&'a Budget>,
 }
 
 impl<'a> Reference<'a> {
     pub(crate) fn new(ast: &'a Ast, site: &'a ReferenceSite) -> Self {
-        Self { ast, site, speculative: false }
+        Self { ast, site, speculative: false, budget: None }
     }
 
     /// The first name, such as `var`.

@@ -58,20 +58,26 @@ impl Configuration {
             return self.ask(|run| self.0.get(Cell::Item(ROOT, id), run));
         }
         let recorded = self.0.sourceless().and_then(|snapshot| snapshot.outputs.get(name)).cloned();
-        let undeclared = || Error::from(ErrorKind::Undeclared { address: format!("output.{name}").into() });
-        recorded.ok_or_else(|| undeclared().suggesting(name, outputs.keys().map(|name| name.as_str())))
+        let undeclared =
+            || Error::from(ErrorKind::Undeclared { address: format!("output.{name}").into() });
+        recorded
+            .ok_or_else(|| undeclared().suggesting(name, outputs.keys().map(|name| name.as_str())))
     }
 
     /// The outputs that can be computed, in order of name.
     pub fn outputs(&self) -> Vec<Output> {
         let root = self.0.module.0.tree.root();
         let recorded = self.0.sourceless().into_iter().flat_map(|snapshot| &snapshot.outputs);
-        let mut outputs = Vec::from_iter(recorded.map(|(name, value)| Output { name: name.to_string(), value: value.clone() }));
+        let mut outputs = Vec::from_iter(
+            recorded.map(|(name, value)| Output { name: name.to_string(), value: value.clone() }),
+        );
         outputs.sort_by(|a, b| a.name.cmp(&b.name));
         self.ask(|run| {
             for &id in &root.sorted_outputs {
                 let name = root.item(id).name.to_string();
-                outputs.extend(self.0.get(Cell::Item(ROOT, id), run).map(|value| Output { name, value }));
+                outputs.extend(
+                    self.0.get(Cell::Item(ROOT, id), run).map(|value| Output { name, value }),
+                );
             }
         });
         outputs
@@ -104,8 +110,12 @@ impl Configuration {
     /// What an expression can refer to in the root module, such as `var.region` and `module.net`.
     pub fn addresses(&self) -> Vec<String> {
         let items = self.0.module.0.tree.root().items.iter();
-        let named = items.filter(|item| !matches!(item.kind, ItemKind::Output(_) | ItemKind::Check(_) | ItemKind::Provider(..)));
-        let mut addresses = Vec::from_iter(named.map(|item| item.address.to_string()).chain(self.0.recorded_addresses()));
+        let named = items.filter(|item| {
+            !matches!(item.kind, ItemKind::Output(_) | ItemKind::Check(_) | ItemKind::Provider(..))
+        });
+        let mut addresses = Vec::from_iter(
+            named.map(|item| item.address.to_string()).chain(self.0.recorded_addresses()),
+        );
         addresses.sort();
         addresses
     }

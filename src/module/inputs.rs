@@ -62,7 +62,8 @@ impl Inputs {
 
     /// Takes the `TF_VAR_` entries of an environment, such as [`std::env::vars`]. No other is read.
     pub fn environment(mut self, entries: impl IntoIterator<Item = (String, String)>) -> Self {
-        let named = |(key, text): (String, String)| Some((key.strip_prefix("TF_VAR_")?.into(), text));
+        let named =
+            |(key, text): (String, String)| Some((key.strip_prefix("TF_VAR_")?.into(), text));
         self.environment.extend(entries.into_iter().filter_map(named));
         self
     }
@@ -127,7 +128,9 @@ impl Origin {
             Self::Default(place) | Self::File(place) if error.span().is_some() => {
                 error.with_related(place.clone(), format!("`{address}` got its value here"))
             }
-            Self::Default(place) | Self::File(place) => error.placed(place).with_note(format!("this is the value for `{address}`")),
+            Self::Default(place) | Self::File(place) => {
+                error.placed(place).with_note(format!("this is the value for `{address}`"))
+            }
             _ => error.with_note(format!("`{address}` got its value from {self}")),
         }
     }
@@ -152,22 +155,32 @@ impl Ladder {
         let root = module.tree.root();
         for (id, item) in root.enumerate() {
             if let ItemKind::Variable(Variable { default: Some((value, place)), .. }) = &item.kind {
-                let default = Assignment { origin: Origin::Default(place.clone()), value: Ok(value.clone()) };
+                let default =
+                    Assignment { origin: Origin::Default(place.clone()), value: Ok(value.clone()) };
                 climber.ladder.assignments.insert(id, vec![default]);
             }
         }
         let mut errors = Vec::new();
         for (name, text) in &inputs.environment {
-            let failure = climber.assign_text(name, text, Origin::Environment(format!("TF_VAR_{name}")));
-            errors.extend(failure.filter(|_| run.environment.dialect.profile().modules.checks_overridden_environment));
+            let failure =
+                climber.assign_text(name, text, Origin::Environment(format!("TF_VAR_{name}")));
+            errors.extend(failure.filter(|_| {
+                run.environment.dialect.profile().modules.checks_overridden_environment
+            }));
         }
         let is_main = |name: &str| matches!(name, "terraform.tfvars" | "terraform.tfvars.json");
-        let is_automatic = |name: &str| is_main(name) || name.strip_suffix(".json").unwrap_or(name).ends_with(".auto.tfvars");
+        let is_automatic = |name: &str| {
+            is_main(name) || name.strip_suffix(".json").unwrap_or(name).ends_with(".auto.tfvars")
+        };
         let mut automatic = sorted_names(&module.folder, is_automatic)?;
         automatic.sort_by_key(|name| !is_main(name));
         errors.extend(automatic.iter().filter_map(|name| climber.assign_file(name.as_ref()).err()));
-        errors.extend(inputs.explicit.iter().filter_map(|explicit| climber.assign_explicit(explicit).err()));
-        for (name, value) in inputs.recording.iter().flat_map(|recording| &recording.snapshot().variables) {
+        errors.extend(
+            inputs.explicit.iter().filter_map(|explicit| climber.assign_explicit(explicit).err()),
+        );
+        for (name, value) in
+            inputs.recording.iter().flat_map(|recording| &recording.snapshot().variables)
+        {
             climber.assign(name, Ok(value.clone()), Origin::Plan);
         }
         first_of(errors).map(|()| climber.ladder)
@@ -177,10 +190,13 @@ impl Ladder {
 impl Climber<'_> {
     fn assign(&mut self, name: &str, value: Result<Value>, origin: Origin) {
         let root = self.module.tree.root();
-        let (Some(variable), Some(&id)) = (root.variable(name), root.variables.get(name)) else { return };
+        let (Some(variable), Some(&id)) = (root.variable(name), root.variables.get(name)) else {
+            return;
+        };
         let item = root.item(id);
         let value = value.and_then(|value| {
-            let accepted = variable.accept(value.within(&self.run.environment.limits)?, self.run.rules());
+            let accepted =
+                variable.accept(value.within(&self.run.environment.limits)?, self.run.rules());
             accepted.map_err(|error| origin.blame(error, &item.address).placed(&item.place))
         });
         self.ladder.assignments.entry(id).or_default().push(Assignment { origin, value });
@@ -208,7 +224,9 @@ impl Climber<'_> {
         if declared.contains_key(name) {
             return Ok(());
         }
-        let error = Error::from(ErrorKind::Input(format!("a value is given for {name:?}, but no variable has that name").into()));
+        let error = Error::from(ErrorKind::Input(
+            format!("a value is given for {name:?}, but no variable has that name").into(),
+        ));
         Err(error.suggesting(name, declared.keys().map(SmolStr::as_str)))
     }
 
@@ -220,9 +238,14 @@ impl Climber<'_> {
             if !variable.marks.is_empty() {
                 source.conceal(Span::from(0..text.len()));
             }
-            let parsed = parse_expression(source, self.run.environment.dialect.profile(), &self.run.environment.limits);
+            let parsed = parse_expression(
+                source,
+                self.run.environment.dialect.profile(),
+                &self.run.environment.limits,
+            );
             let value = parsed.and_then(|(ast, expr)| self.run.constant(&ast, expr, expr.root));
-            let value = value.map_err(|error| if variable.marks.is_empty() { error } else { error.redacted() });
+            let value = value
+                .map_err(|error| if variable.marks.is_empty() { error } else { error.redacted() });
             value.map_err(|error| origin.blame(error, &format!("var.{name}")))
         } else {
             Ok(text.into())
@@ -234,28 +257,47 @@ impl Climber<'_> {
 
     fn assign_file(&mut self, path: &Path) -> Result<()> {
         let (environment, root) = (self.run.environment, self.module.tree.root());
-        let source = read_source(&self.module.folder.join(path), &path.to_string_lossy(), &environment.limits)?;
-        let is_secret = |name: &str| root.variable(name).is_none_or(|variable| !variable.marks.is_empty());
+        let source = read_source(
+            &self.module.folder.join(path),
+            &path.to_string_lossy(),
+            &environment.limits,
+        )?;
+        let is_secret =
+            |name: &str| root.variable(name).is_none_or(|variable| !variable.marks.is_empty());
         let (ast, body) = parse(source.clone(), environment, &VALUES).inspect_err(|_| {
             // There is no telling which part of a file that does not parse is the secret.
             if root.variables.keys().any(|name| is_secret(name)) {
                 source.conceal(Span::from(0..source.text().len()));
             }
         })?;
-        let secrets = body.attributes.iter().filter(|attribute| is_secret(ast.name(attribute.name)));
+        let secrets =
+            body.attributes.iter().filter(|attribute| is_secret(ast.name(attribute.name)));
         secrets.for_each(|attribute| source.conceal(ast.node(attribute.value.root).span));
         if let Some(block) = body.blocks.first() {
-            let error = Error::from(ErrorKind::Configuration("a file of variable values cannot have blocks".into()));
-            return Err(error.placed(&source.place(block.header_span)).with_hint("write each as `name = value`"));
+            let error = Error::from(ErrorKind::Configuration(
+                "a file of variable values cannot have blocks".into(),
+            ));
+            return Err(error
+                .placed(&source.place(block.header_span))
+                .with_hint("write each as `name = value`"));
         }
         for attribute in &body.attributes {
             let (name, expr) = (ast.name(attribute.name), attribute.value);
             let value = self.run.constant(&ast, expr, expr.root);
-            let value = value.map_err(|error| if is_secret(name) { error.redacted().placed(&ast.place(expr.root)) } else { error });
+            let value = value.map_err(|error| {
+                if is_secret(name) { error.redacted().placed(&ast.place(expr.root)) } else { error }
+            });
             match self.check_declared(name) {
                 Ok(()) => self.assign(name, value, Origin::File(ast.place(expr.root))),
-                Err(_) if value.is_err() && environment.dialect.profile().modules.checks_undeclared_inputs => drop(value?),
-                Err(warning) => self.ladder.warnings.push(warning.placed(&source.place(attribute.name_span))),
+                Err(_)
+                    if value.is_err()
+                        && environment.dialect.profile().modules.checks_undeclared_inputs =>
+                {
+                    drop(value?)
+                }
+                Err(warning) => {
+                    self.ladder.warnings.push(warning.placed(&source.place(attribute.name_span)))
+                }
             }
         }
         Ok(())

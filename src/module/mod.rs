@@ -52,7 +52,8 @@ impl Engine {
     /// [`causes`](Error::causes). Any other fault is kept in [`Module::diagnostics`].
     pub fn load_module(&self, folder: impl AsRef<Path>) -> Result<Module> {
         let folder = folder.as_ref();
-        let absolute = std::path::absolute(folder).map_err(|error| load::unreadable(folder, &error))?;
+        let absolute =
+            std::path::absolute(folder).map_err(|error| load::unreadable(folder, &error))?;
         let working_folder = self.0.host.working_folder().unwrap_or(&absolute).to_owned();
         let mut environment = (*self.0).clone();
         environment.host = environment.host.working_dir(&absolute);
@@ -60,7 +61,14 @@ impl Engine {
         let tree = Tree::load(&environment, folder, &mut diagnostics)?;
         let graph = Graph::of(&tree, &mut diagnostics);
         let engine = Self(Arc::new(environment));
-        Ok(Module(Arc::new(Loaded { engine, folder: folder.into(), working_folder, tree, graph, diagnostics })))
+        Ok(Module(Arc::new(Loaded {
+            engine,
+            folder: folder.into(),
+            working_folder,
+            tree,
+            graph,
+            diagnostics,
+        })))
     }
 }
 

@@ -61,8 +61,12 @@ pub(crate) fn instance_address(block: &str, key: &Value) -> SmolStr {
         address.push_str("[\"");
         for (at, character) in text.char_indices() {
             let _ = match character {
-                '\n' | '\r' | '\t' | '"' | '\\' => write!(address, "{}", character.escape_default()),
-                '$' | '%' if text[at + 1..].starts_with('{') => write!(address, "{character}{character}"),
+                '\n' | '\r' | '\t' | '"' | '\\' => {
+                    write!(address, "{}", character.escape_default())
+                }
+                '$' | '%' if text[at + 1..].starts_with('{') => {
+                    write!(address, "{character}{character}")
+                }
                 _ if is_printable(character) => address.write_char(character),
                 ..='\u{ffff}' => write!(address, "\\u{:04x}", u32::from(character)),
                 _ => write!(address, "\\U{:08x}", u32::from(character)),

@@ -216,7 +216,11 @@ impl Value {
                 Summary { marks: summary.marks | *marks, ..summary }
             }
             Repr::Unknown(unknown) => {
-                Summary { has_unknown: true, ..Summary::of_type(&unknown.ty) }
+                let known = unknown
+                    .attributes
+                    .as_ref()
+                    .map_or_else(|| Summary::of_type(&unknown.ty), Self::summary);
+                Summary { has_unknown: true, marks: Marks::NONE, ..known }
             }
             _ => Summary::of_type(&self.ty()),
         }

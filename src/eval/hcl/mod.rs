@@ -57,7 +57,7 @@ pub(super) fn evaluate(run: Run<'_>, ast: &Ast, expr: Expr, scope: &dyn Scope) -
         rules: run.rules(),
         ast,
         expr,
-        bindings: Bindings::new(ast, scope),
+        bindings: Bindings::new(ast, scope, run.budget),
         bound: Vec::new(),
         depth: 0,
         mode: Mode::Reporting,

@@ -28,7 +28,7 @@ pub(super) fn evaluate(run: Run<'_>, ast: &Ast, expr: Expr, scope: &dyn Scope) -
     for site in ast.references(expr.references) {
         references::check_form(ast, site)?;
     }
-    let mut bindings = Bindings::new(ast, scope);
+    let mut bindings = Bindings::new(ast, scope, run.budget);
     bindings.declare(expr)?;
     Interpreter { run, ast, bindings, marks: Marks::NONE, depth: 0 }.stored(expr.root)
 }

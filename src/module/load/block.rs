@@ -80,9 +80,17 @@ impl Block {
         });
         let blocks = body.blocks.into_iter().map(|block| {
             let labels = block.labels.iter().map(|&label| ast.name(label).into()).collect();
-            with_stack(|| Self::new(ast, ast.name(block.kind).into(), labels, block.header_span, block.body))
+            with_stack(|| {
+                Self::new(ast, ast.name(block.kind).into(), labels, block.header_span, block.body)
+            })
         });
-        Self { kind, labels, place: ast.source.place(header), arguments: arguments.collect(), blocks: blocks.collect() }
+        Self {
+            kind,
+            labels,
+            place: ast.source.place(header),
+            arguments: arguments.collect(),
+            blocks: blocks.collect(),
+        }
     }
 
     /// Takes an argument out.
@@ -92,7 +100,9 @@ impl Block {
     }
 
     pub(super) fn require(&mut self, name: &str) -> Result<Formula> {
-        self.take(name).ok_or_else(|| misconfigured(format!("a `{}` block needs `{name}`", self.kind), &self.place))
+        self.take(name).ok_or_else(|| {
+            misconfigured(format!("a `{}` block needs `{name}`", self.kind), &self.place)
+        })
     }
 
     /// Takes out the nested blocks of one kind.
@@ -102,8 +112,13 @@ impl Block {
 
     /// An error for each argument and block that was not taken. `known` gives the names to suggest.
     pub(super) fn leftovers(&self, known: &[&str]) -> Vec<Error> {
-        let within = if self.kind.is_empty() { "a configuration file".into() } else { format!("a `{}` block", self.kind) };
-        let arguments = self.arguments.iter().map(|argument| ("argument", &argument.name, argument.place()));
+        let within = if self.kind.is_empty() {
+            "a configuration file".into()
+        } else {
+            format!("a `{}` block", self.kind)
+        };
+        let arguments =
+            self.arguments.iter().map(|argument| ("argument", &argument.name, argument.place()));
         let blocks = self.blocks.iter().map(|block| ("block", &block.kind, block.place.clone()));
         let errors = arguments.chain(blocks).map(|(what, name, place)| {
             let near = known.iter().copied().filter(|known| known != name);
@@ -121,15 +136,20 @@ impl Block {
     pub(super) fn apply_override(&mut self, mut over: Block, errors: &mut Vec<Error>) {
         for kind in ["validation", "precondition", "postcondition"] {
             let refused = over.take_blocks(kind).into_iter();
-            errors.extend(refused.map(|block| misconfigured(format!("an override cannot have a `{kind}` block"), &block.place)));
+            errors.extend(refused.map(|block| {
+                misconfigured(format!("an override cannot have a `{kind}` block"), &block.place)
+            }));
         }
         if let Some(list) = over.take("depends_on") {
             errors.push(misconfigured("an override cannot change `depends_on`", &list.place()));
         }
         if let Some(own) = self.blocks.iter_mut().find(|block| block.kind == "lifecycle") {
-            over.take_blocks("lifecycle").into_iter().for_each(|lifecycle| own.apply_override(lifecycle, errors));
+            over.take_blocks("lifecycle")
+                .into_iter()
+                .for_each(|lifecycle| own.apply_override(lifecycle, errors));
         }
-        let names = foldhash::HashSet::from_iter(over.arguments.iter().map(|argument| &argument.name));
+        let names =
+            foldhash::HashSet::from_iter(over.arguments.iter().map(|argument| &argument.name));
         self.arguments.retain(|argument| !names.contains(&argument.name));
         let kinds = foldhash::HashSet::from_iter(over.blocks.iter().map(Self::produced_kind));
         self.blocks.retain(|block| !kinds.contains(block.produced_kind()));

@@ -6,7 +6,10 @@ use smol_str::{SmolStr, format_smolstr};
 use super::block::Block;
 use super::definition::Nested;
 use super::files::File;
-use super::{Content, Definition, Item, ItemKind, ModuleCall, OutputBlock, Repetition, Resource, Rule, misconfigured, version};
+use super::{
+    Content, Definition, Item, ItemKind, ModuleCall, OutputBlock, Repetition, Resource, Rule,
+    misconfigured, version,
+};
 use crate::diagnostic::{Error, Result, with_stack};
 use crate::dialect::ModuleProfile;
 use crate::eval::{Run, read_constraint};
@@ -44,7 +47,14 @@ pub(super) struct Declarer<'a> {
 pub(super) fn declare(mut files: Vec<File>, run: Run<'_>, errors: &mut Vec<Error>) -> Definition {
     let definition = Definition { has_files: !files.is_empty(), ..Definition::default() };
     let profile = &run.environment.dialect.profile().modules;
-    let mut declarer = Declarer { run, profile, errors, definition, blocks: Vec::new(), positions: HashMap::default() };
+    let mut declarer = Declarer {
+        run,
+        profile,
+        errors,
+        definition,
+        blocks: Vec::new(),
+        positions: HashMap::default(),
+    };
     files.sort_by_key(|file| file.is_override);
     files.into_iter().for_each(|file| declarer.collect_file(file));
     for (address, block) in std::mem::take(&mut declarer.blocks) {
@@ -58,10 +68,15 @@ pub(super) fn declare(mut files: Vec<File>, run: Run<'_>, errors: &mut Vec<Error
 impl Declarer<'_> {
     fn collect_file(&mut self, File { mut contents, is_override }: File) {
         let kinds = &KINDS[..if self.profile.conditions_and_marks { KINDS.len() } else { 8 }];
-        let labels_of = |block: &Block| kinds.iter().find(|(kind, _)| *kind == block.kind).map(|&(_, labels)| labels);
-        for block in Vec::from_iter(contents.blocks.extract_if(.., |block| labels_of(block).is_some())) {
+        let labels_of = |block: &Block| {
+            kinds.iter().find(|(kind, _)| *kind == block.kind).map(|&(_, labels)| labels)
+        };
+        for block in
+            Vec::from_iter(contents.blocks.extract_if(.., |block| labels_of(block).is_some()))
+        {
             let labels = labels_of(&block).unwrap_or_default();
-            let collected = check_labels(&block, labels).and_then(|()| self.collect(block, is_override));
+            let collected =
+                check_labels(&block, labels).and_then(|()| self.collect(block, is_override));
             self.errors.extend(collected.err());
         }
         self.errors.extend(contents.leftovers(&KINDS.map(|(kind, _)| kind)));
@@ -73,7 +88,13 @@ impl Declarer<'_> {
             ("locals", _) => {
                 for argument in std::mem::take(&mut block.arguments) {
                     let (labels, place) = (vec![argument.name.clone()], argument.place());
-                    let local = Block { kind: "local".into(), labels, place, arguments: vec![argument], blocks: Vec::new() };
+                    let local = Block {
+                        kind: "local".into(),
+                        labels,
+                        place,
+                        arguments: vec![argument],
+                        blocks: Vec::new(),
+                    };
                     let collected = self.collect(local, is_override);
                     self.errors.extend(collected.err());
                 }
@@ -102,10 +123,14 @@ impl Declarer<'_> {
             (Some(&position), true) => self.blocks[position].1.apply_override(block, self.errors),
             (Some(&position), false) => {
                 let error = misconfigured(format!("`{address}` is declared twice"), &block.place);
-                return Err(error.with_related(self.blocks[position].1.place.clone(), "first declared here"));
+                return Err(error
+                    .with_related(self.blocks[position].1.place.clone(), "first declared here"));
             }
             (None, true) if block.kind != "provider" => {
-                return Err(misconfigured(format!("there is no `{address}` for this to override"), &block.place));
+                return Err(misconfigured(
+                    format!("there is no `{address}` for this to override"),
+                    &block.place,
+                ));
             }
             (None, _) => {
                 self.positions.insert(address.clone(), self.blocks.len());
@@ -117,10 +142,15 @@ impl Declarer<'_> {
 
     fn read_settings(&mut self, mut block: Block) -> Result<()> {
         for providers in block.take_blocks("required_providers") {
-            self.definition.providers.extend(providers.arguments.into_iter().map(|argument| argument.name));
+            self.definition
+                .providers
+                .extend(providers.arguments.into_iter().map(|argument| argument.name));
         }
         let Some(required) = block.take("required_version") else { return Ok(()) };
-        let checked = required.constant(self.run)?.to_text().and_then(|text| version::check(&text, self.run.environment.dialect));
+        let checked = required
+            .constant(self.run)?
+            .to_text()
+            .and_then(|text| version::check(&text, self.run.environment.dialect));
         checked.map_err(|error| error.placed(&required.place()))
     }
 
@@ -132,7 +162,9 @@ impl Declarer<'_> {
             "local" => Some(&mut self.definition.locals),
             "output" => Some(&mut self.definition.outputs),
             "module" => Some(&mut self.definition.calls),
-            kind => Mode::of_block(kind).map(|mode| self.definition.resources[mode as usize].entry(block.labels[0].clone()).or_default()),
+            kind => Mode::of_block(kind).map(|mode| {
+                self.definition.resources[mode as usize].entry(block.labels[0].clone()).or_default()
+            }),
         };
         if let Some(names) = names {
             names.insert(name.clone(), id);
@@ -150,10 +182,15 @@ impl Declarer<'_> {
             ("variable", _) => ItemKind::Variable(self.read_variable(block)?),
             ("output", _) => ItemKind::Output(self.read_output(block)?),
             ("module", _) => ItemKind::Call(self.read_call(block)?),
-            ("provider", _) => ItemKind::Provider(read_repetition(&mut block)?, self.read_content(block)),
+            ("provider", _) => {
+                ItemKind::Provider(read_repetition(&mut block)?, self.read_content(block))
+            }
             ("check", _) => {
                 if !block.blocks.iter().any(|nested| nested.kind == "assert") {
-                    return Err(misconfigured("a `check` block needs at least one `assert` block", &block.place));
+                    return Err(misconfigured(
+                        "a `check` block needs at least one `assert` block",
+                        &block.place,
+                    ));
                 }
                 let assertions = self.read_rules(&mut block, "assert");
                 self.errors.extend(block.leftovers(&["assert"]));
@@ -172,15 +209,20 @@ impl Declarer<'_> {
 
     /// Takes out the blocks of one kind that each hold a condition and a message.
     pub fn read_rules(&mut self, block: &mut Block, kind: &str) -> Vec<Rule> {
-        let blocks = if self.profile.conditions_and_marks { block.take_blocks(kind) } else { Vec::new() };
+        let blocks =
+            if self.profile.conditions_and_marks { block.take_blocks(kind) } else { Vec::new() };
         let rules = blocks.into_iter().filter_map(|mut block| {
             let (condition, message) = (block.require("condition"), block.require("error_message"));
             self.errors.extend(check_labels(&block, 0).err());
             self.errors.extend(block.leftovers(&["condition", "error_message"]));
-            let rule = condition.and_then(|condition| match condition.references().len() {
-                0 => Err(misconfigured("a condition must refer to something, or it could never change", &condition.place())),
-                _ => Ok(Rule { condition, message: message? }),
-            });
+            let rule =
+                condition.and_then(|condition| match condition.expr.references.range().len() {
+                    0 => Err(misconfigured(
+                        "a condition must refer to something, or it could never change",
+                        &condition.place(),
+                    )),
+                    _ => Ok(Rule { condition, message: message? }),
+                });
             rule.map_err(|error| self.errors.push(error)).ok()
         });
         rules.collect()
@@ -193,22 +235,46 @@ impl Declarer<'_> {
         if self.profile.conditions_and_marks {
             block.take("deprecated");
             ephemeral = self.read_flag(&mut block, "ephemeral")?.unwrap_or(false);
-            constraint = block.take("type").map(|ty| read_constraint(self.run, &ty.ast, ty.expr)).transpose()?;
+            constraint = block
+                .take("type")
+                .map(|ty| read_constraint(self.run, &ty.ast, ty.expr))
+                .transpose()?;
         }
         let (value, depends_on) = (block.require("value"), block.take("depends_on"));
         let preconditions = self.read_rules(&mut block, "precondition");
-        self.errors.extend(block.leftovers(&["value", "description", "sensitive", "ephemeral", "depends_on", "precondition"]));
-        Ok(OutputBlock { value: value?, constraint, sensitive, ephemeral, preconditions, depends_on })
+        self.errors.extend(block.leftovers(&[
+            "value",
+            "description",
+            "sensitive",
+            "ephemeral",
+            "depends_on",
+            "precondition",
+        ]));
+        Ok(OutputBlock {
+            value: value?,
+            constraint,
+            sensitive,
+            ephemeral,
+            preconditions,
+            depends_on,
+        })
     }
 
     fn read_call(&mut self, mut block: Block) -> Result<ModuleCall> {
         block.take("version");
         block.take("providers");
-        let (source, repetition, depends_on) = (block.require("source")?, read_repetition(&mut block)?, block.take("depends_on"));
-        if let Some(refused) = repetition.formula().or(depends_on.as_ref()).filter(|_| !self.profile.repeated_modules) {
-            return Err(misconfigured("in this dialect a module has no `count`, `for_each` or `depends_on`", &refused.place()));
+        let (source, repetition, depends_on) =
+            (block.require("source")?, read_repetition(&mut block)?, block.take("depends_on"));
+        if let Some(refused) =
+            repetition.formula().or(depends_on.as_ref()).filter(|_| !self.profile.repeated_modules)
+        {
+            return Err(misconfigured(
+                "in this dialect a module has no `count`, `for_each` or `depends_on`",
+                &refused.place(),
+            ));
         }
-        let mut arguments = Vec::from_iter(block.arguments.drain(..).map(|argument| (argument, Vec::new())));
+        let mut arguments =
+            Vec::from_iter(block.arguments.drain(..).map(|argument| (argument, Vec::new())));
         arguments.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
         self.errors.extend(block.leftovers(&[]));
         Ok(ModuleCall { source, repetition, depends_on, arguments })
@@ -234,7 +300,9 @@ impl Declarer<'_> {
                 resource.repetition = self.read_enabled(enabled, &resource.repetition)?;
             }
         }
-        for mut step in block.take_blocks("provisioner").into_iter().chain(block.take_blocks("connection")) {
+        for mut step in
+            block.take_blocks("provisioner").into_iter().chain(block.take_blocks("connection"))
+        {
             step.take("when");
             step.take("on_failure");
             resource.provisioning.push(self.read_content(step));
@@ -244,9 +312,15 @@ impl Declarer<'_> {
 
     fn read_enabled(&self, enabled: super::Formula, repetition: &Repetition) -> Result<Repetition> {
         match repetition {
-            _ if !self.profile.enabled_argument => Err(misconfigured("a `lifecycle` block has no argument `enabled`", &enabled.place())),
+            _ if !self.profile.enabled_argument => Err(misconfigured(
+                "a `lifecycle` block has no argument `enabled`",
+                &enabled.place(),
+            )),
             Repetition::Single => Ok(Repetition::Enabled(enabled)),
-            _ => Err(misconfigured("`enabled` cannot be used with `count` or `for_each`", &enabled.place())),
+            _ => Err(misconfigured(
+                "`enabled` cannot be used with `count` or `for_each`",
+                &enabled.place(),
+            )),
         }
     }
 
@@ -267,31 +341,47 @@ impl Declarer<'_> {
         check_labels(&block, 1)?;
         block.take("labels");
         let iterator = match block.take("iterator") {
-            Some(name) => name.keyword().ok_or_else(|| misconfigured("`iterator` takes a bare name", &name.place()))?.into(),
+            Some(name) => name
+                .keyword()
+                .ok_or_else(|| misconfigured("`iterator` takes a bare name", &name.place()))?
+                .into(),
             None => kind.clone(),
         };
         let for_each = block.require("for_each")?;
         let Ok([content]) = <[Block; 1]>::try_from(block.take_blocks("content")) else {
-            return Err(misconfigured("a `dynamic` block needs exactly one `content` block", &block.place));
+            return Err(misconfigured(
+                "a `dynamic` block needs exactly one `content` block",
+                &block.place,
+            ));
         };
         self.errors.extend(block.leftovers(&["for_each", "iterator", "content"]));
-        Ok(Nested { kind, dynamic: Some((iterator, for_each)), content: self.read_content(content) })
+        Ok(Nested {
+            kind,
+            dynamic: Some((iterator, for_each)),
+            content: self.read_content(content),
+        })
     }
 }
 
 fn check_labels(block: &Block, count: usize) -> Result<()> {
     if block.labels.len() != count {
-        let wanted = ["no label", "one label, its name", "two labels, its type and its name"][count];
+        let wanted =
+            ["no label", "one label, its name", "two labels, its type and its name"][count];
         return Err(misconfigured(format!("a `{}` block has {wanted}", block.kind), &block.place));
     }
-    let Some(label) = block.labels.iter().find(|label| !is_identifier(label)) else { return Ok(()) };
+    let Some(label) = block.labels.iter().find(|label| !is_identifier(label)) else {
+        return Ok(());
+    };
     let error = misconfigured(format!("{label:?} cannot be a name"), &block.place);
-    Err(error.with_hint("start it with a letter or underscore, and go on with those, digits and dashes"))
+    Err(error
+        .with_hint("start it with a letter or underscore, and go on with those, digits and dashes"))
 }
 
 fn read_repetition(block: &mut Block) -> Result<Repetition> {
     match (block.take("count"), block.take("for_each")) {
-        (Some(_), Some(for_each)) => Err(misconfigured("a block cannot have both `count` and `for_each`", &for_each.place())),
+        (Some(_), Some(for_each)) => {
+            Err(misconfigured("a block cannot have both `count` and `for_each`", &for_each.place()))
+        }
         (Some(count), None) => Ok(Repetition::Count(count)),
         (None, for_each) => Ok(for_each.map_or(Repetition::Single, Repetition::ForEach)),
     }

@@ -133,11 +133,17 @@ impl Definition {
 
     /// The output of one name, or all of them.
     pub fn outputs_named(&self, name: Option<&str>) -> &[ItemId] {
-        name.map_or(&self.sorted_outputs, |name| self.outputs.get(name).map_or(&[], std::slice::from_ref))
+        name.map_or(&self.sorted_outputs, |name| {
+            self.outputs.get(name).map_or(&[], std::slice::from_ref)
+        })
     }
 
     pub fn variable(&self, name: &str) -> Option<&Variable> {
-        if let ItemKind::Variable(variable) = &self.item(*self.variables.get(name)?).kind { Some(variable) } else { None }
+        if let ItemKind::Variable(variable) = &self.item(*self.variables.get(name)?).kind {
+            Some(variable)
+        } else {
+            None
+        }
     }
 }
 
@@ -153,13 +159,19 @@ impl Item {
 
     /// Whether it is a resource or a module call, even a broken one.
     pub fn declares_instances(&self) -> bool {
-        !matches!(self.address.split('.').next(), Some("var" | "local" | "output" | "check" | "provider"))
+        !matches!(
+            self.address.split('.').next(),
+            Some("var" | "local" | "output" | "check" | "provider")
+        )
     }
 
     /// What this module call passes for a variable, and what that refers to.
     pub fn passed(&self, name: &str) -> Option<(&Formula, &[Edge])> {
         let ItemKind::Call(call) = &self.kind else { return None };
-        let position = call.arguments.binary_search_by(|(argument, _)| argument.name.as_str().cmp(name)).ok()?;
+        let position = call
+            .arguments
+            .binary_search_by(|(argument, _)| argument.name.as_str().cmp(name))
+            .ok()?;
         let (argument, edges) = &call.arguments[position];
         Some((&argument.value, edges))
     }

@@ -15,27 +15,65 @@ const PLAIN: Shape = Shape { blocks: &[], verbatim: &[], expressions: &[], open:
 pub(crate) const VALUES: Shape = Shape { verbatim: &["*"], ..PLAIN };
 
 const PROVIDED: Shape = Shape { open: true, ..PLAIN };
-static DYNAMIC: Shape = Shape { blocks: &[("content", 0, &NESTED)], expressions: &["iterator"], ..PLAIN };
+static DYNAMIC: Shape =
+    Shape { blocks: &[("content", 0, &NESTED)], expressions: &["iterator"], ..PLAIN };
 static NESTED: Shape = Shape { blocks: &[("dynamic", 1, &DYNAMIC)], ..PROVIDED };
-const CONDITIONS: &[(&str, usize, &Shape)] = &[("precondition", 0, &PLAIN), ("postcondition", 0, &PLAIN)];
+const CONDITIONS: &[(&str, usize, &Shape)] =
+    &[("precondition", 0, &PLAIN), ("postcondition", 0, &PLAIN)];
 static RESOURCE: Shape = Shape {
     blocks: &[
         ("dynamic", 1, &DYNAMIC),
-        ("lifecycle", 0, &Shape { blocks: CONDITIONS, expressions: &["ignore_changes", "replace_triggered_by"], ..PLAIN }),
-        ("provisioner", 1, &Shape { blocks: &[("connection", 0, &PROVIDED)], expressions: &["when", "on_failure"], ..PROVIDED }),
+        (
+            "lifecycle",
+            0,
+            &Shape {
+                blocks: CONDITIONS,
+                expressions: &["ignore_changes", "replace_triggered_by"],
+                ..PLAIN
+            },
+        ),
+        (
+            "provisioner",
+            1,
+            &Shape {
+                blocks: &[("connection", 0, &PROVIDED)],
+                expressions: &["when", "on_failure"],
+                ..PROVIDED
+            },
+        ),
         ("connection", 0, &PROVIDED),
     ],
     expressions: &["depends_on", "provider"],
     ..PROVIDED
 };
-static VARIABLE: Shape =
-    Shape { blocks: &[("validation", 0, &PLAIN)], verbatim: &["default", "description"], expressions: &["type"], open: false };
+static VARIABLE: Shape = Shape {
+    blocks: &[("validation", 0, &PLAIN)],
+    verbatim: &["default", "description"],
+    expressions: &["type"],
+    open: false,
+};
 static CONFIGURATION: Shape = Shape {
     blocks: &[
-        ("terraform", 0, &Shape { blocks: &[("required_providers", 0, &VALUES), ("backend", 1, &VALUES)], ..VALUES }),
+        (
+            "terraform",
+            0,
+            &Shape {
+                blocks: &[("required_providers", 0, &VALUES), ("backend", 1, &VALUES)],
+                ..VALUES
+            },
+        ),
         ("variable", 1, &VARIABLE),
         ("locals", 0, &PLAIN),
-        ("output", 1, &Shape { blocks: CONDITIONS, verbatim: &["description"], expressions: &["depends_on", "type"], open: false }),
+        (
+            "output",
+            1,
+            &Shape {
+                blocks: CONDITIONS,
+                verbatim: &["description"],
+                expressions: &["depends_on", "type"],
+                open: false,
+            },
+        ),
         ("module", 1, &Shape { expressions: &["depends_on"], ..PLAIN }),
         ("provider", 1, &NESTED),
         ("resource", 2, &RESOURCE),
@@ -64,13 +102,17 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
 pub(crate) fn read_source(path: &Path, name: &str, limits: &Limits) -> Result<Source> {
     let read = || {
         let mut bytes = Vec::new();
-        let mut file = io::Read::take(fs::File::open(path)?, limits.get(Limit::SourceSize).saturating_add(1));
+        let mut file =
+            io::Read::take(fs::File::open(path)?, limits.get(Limit::SourceSize).saturating_add(1));
         io::Read::read_to_end(&mut file, &mut bytes).map(|_| bytes)
     };
     let bytes = read().map_err(|error| unreadable(path, &error))?;
-    limits.check(Limit::SourceSize, bytes.len() as u64).map_err(|error| error.with_note(format!("while reading {path:?}")))?;
+    limits
+        .check(Limit::SourceSize, bytes.len() as u64)
+        .map_err(|error| error.with_note(format!("while reading {path:?}")))?;
     let text = String::from_utf8(bytes).map_err(|error| {
-        Error::from(ErrorKind::Input(format!("{path:?} is not UTF-8 text: {error}").into())).with_hint("save it as UTF-8")
+        Error::from(ErrorKind::Input(format!("{path:?} is not UTF-8 text: {error}").into()))
+            .with_hint("save it as UTF-8")
     })?;
     Ok(Source::new(name, text))
 }
@@ -82,7 +124,9 @@ pub(crate) fn sorted_names(folder: &Path, wanted: impl Fn(&str) -> bool) -> Resu
         let entry = entry.map_err(|error| unreadable(folder, &error))?;
         let name = entry.file_name().to_string_lossy().into_owned();
         // A link that leads nowhere is kept, so that reading it says so.
-        if wanted(&name) && fs::metadata(entry.path()).ok().is_none_or(|metadata| metadata.is_file()) {
+        if wanted(&name)
+            && fs::metadata(entry.path()).ok().is_none_or(|metadata| metadata.is_file())
+        {
             names.push(name);
         }
     }
@@ -91,23 +135,36 @@ pub(crate) fn sorted_names(folder: &Path, wanted: impl Fn(&str) -> bool) -> Resu
 }
 
 /// Parses a file in the syntax that its name calls for.
-pub(crate) fn parse(source: Source, environment: &Environment, shape: &Shape) -> Result<(Ast, Body)> {
+pub(crate) fn parse(
+    source: Source,
+    environment: &Environment,
+    shape: &Shape,
+) -> Result<(Ast, Body)> {
     let parse = if source.name().ends_with(".json") { parse_json_body } else { parse_file };
     parse(source, environment.dialect.profile(), &environment.limits, shape)
 }
 
 /// Parses the configuration files of `folder`, which is at `relative` from the root module.
-pub(super) fn read_folder(folder: &Path, relative: &str, environment: &Environment, failures: &mut Vec<Error>) -> Result<Vec<File>> {
+pub(super) fn read_folder(
+    folder: &Path,
+    relative: &str,
+    environment: &Environment,
+    failures: &mut Vec<Error>,
+) -> Result<Vec<File>> {
     let reads_tofu = environment.dialect.profile().modules.tofu_files;
     let stem = |name: &'_ str| {
         let name = name.strip_suffix(".json").unwrap_or(name);
-        name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tofu").filter(|_| reads_tofu)).map(str::len)
+        name.strip_suffix(".tf")
+            .or_else(|| name.strip_suffix(".tofu").filter(|_| reads_tofu))
+            .map(str::len)
     };
     let names = sorted_names(folder, |name| !name.starts_with('.') && stem(name).is_some())?;
     let mut files = Vec::new();
     for name in &names {
         let (stem, extension) = name.split_at(stem(name).unwrap_or_default());
-        let is_hidden = extension.strip_prefix(".tf").is_some_and(|json| names.binary_search(&format!("{stem}.tofu{json}")).is_ok());
+        let is_hidden = extension
+            .strip_prefix(".tf")
+            .is_some_and(|json| names.binary_search(&format!("{stem}.tofu{json}")).is_ok());
         if is_hidden {
             continue;
         }

@@ -73,13 +73,25 @@ impl Graph {
     /// The error of an item that evaluation must stop at.
     #[inline]
     pub fn cycle(&self, node: NodeId, item: ItemId) -> Option<&Error> {
-        if self.cycles.is_empty() { None } else { self.cycles.get(&self.index(Vertex::Item(node, item))) }
+        if self.cycles.is_empty() {
+            None
+        } else {
+            self.cycles.get(&self.index(Vertex::Item(node, item)))
+        }
     }
 
     /// The last vertex of `path` leads back to `start`, which is on it.
-    fn note_cycle(&mut self, tree: &Tree, start: Vertex, path: &[(Vertex, usize)], diagnostics: &mut Vec<Error>) {
+    fn note_cycle(
+        &mut self,
+        tree: &Tree,
+        start: Vertex,
+        path: &[(Vertex, usize)],
+        diagnostics: &mut Vec<Error>,
+    ) {
         const MOST_SPELLED: usize = 20;
-        let last = path.iter().rev().find_map(|&(vertex, _)| if let Vertex::Item(..) = vertex { Some(vertex) } else { None });
+        let last = path.iter().rev().find_map(|&(vertex, _)| {
+            if let Vertex::Item(..) = vertex { Some(vertex) } else { None }
+        });
         let stops = [start, last.unwrap_or(start)].map(|vertex| self.index(vertex));
         if self.cycles.contains_key(&stops[1]) {
             return;
@@ -87,12 +99,18 @@ impl Graph {
         let error = match diagnostics.last() {
             Some(earlier) if self.cycles.len() >= 2 * MOST_SPELLED => earlier.clone(),
             _ => {
-                let from = path.iter().rposition(|&(vertex, _)| vertex == start).unwrap_or_default();
+                let from =
+                    path.iter().rposition(|&(vertex, _)| vertex == start).unwrap_or_default();
                 let items = path[from..].iter().filter_map(|&(vertex, _)| match vertex {
-                    Vertex::Item(node, item) => Some((tree.node(node), tree.node(node).definition.item(item))),
+                    Vertex::Item(node, item) => {
+                        Some((tree.node(node), tree.node(node).definition.item(item)))
+                    }
                     Vertex::Finished(_) => None,
                 });
-                let addresses = items.clone().chain(items.clone().take(1)).map(|(node, item)| format!("{}{}", node.prefix, item.address));
+                let addresses = items
+                    .clone()
+                    .chain(items.clone().take(1))
+                    .map(|(node, item)| format!("{}{}", node.prefix, item.address));
                 let error = Error::from(ErrorKind::Cycle(addresses.collect()));
                 let error = items.take(1).fold(error, |error, (_, item)| error.placed(&item.place));
                 diagnostics.push(error.clone());
@@ -117,7 +135,9 @@ fn push_dependencies(tree: &Tree, vertex: Vertex, pending: &mut Vec<Vertex>) {
     item.edges.iter().for_each(|edge| push_targets(tree, id, edge, pending));
     if let Some((parent, call)) = node.parent {
         pending.push(Vertex::Item(parent, call));
-        if let (ItemKind::Variable(_), Some((_, edges))) = (&item.kind, tree.node(parent).definition.item(call).passed(&item.name)) {
+        if let (ItemKind::Variable(_), Some((_, edges))) =
+            (&item.kind, tree.node(parent).definition.item(call).passed(&item.name))
+        {
             edges.iter().for_each(|edge| push_targets(tree, parent, edge, pending));
         }
     }

@@ -26,9 +26,14 @@ impl Item {
     pub fn for_each_formula(&self, visit: &mut Visit<'_>) {
         let inside = Context { repetition: self.repetition(), ..Context::PLAIN };
         let with_self = Context { has_self: true, ..inside };
-        self.repetition().formula().into_iter().for_each(|formula| visit(formula, Context::PLAIN, Purpose::Value));
+        self.repetition()
+            .formula()
+            .into_iter()
+            .for_each(|formula| visit(formula, Context::PLAIN, Purpose::Value));
         match &self.kind {
-            ItemKind::Variable(variable) => visit_rules(&variable.rules, inside, Purpose::Afterwards, visit),
+            ItemKind::Variable(variable) => {
+                visit_rules(&variable.rules, inside, Purpose::Afterwards, visit)
+            }
             ItemKind::Local(formula) => visit(formula, inside, Purpose::Value),
             ItemKind::Output(output) => {
                 visit(&output.value, inside, Purpose::Value);
@@ -36,7 +41,9 @@ impl Item {
                 output.depends_on.iter().for_each(|list| visit(list, inside, Purpose::Ordering));
             }
             ItemKind::Call(call) => {
-                call.depends_on.iter().for_each(|list| visit(list, Context::PLAIN, Purpose::Ordering));
+                call.depends_on
+                    .iter()
+                    .for_each(|list| visit(list, Context::PLAIN, Purpose::Ordering));
                 for (position, (argument, _)) in call.arguments.iter().enumerate() {
                     visit(&argument.value, inside, Purpose::Passed(position));
                 }
@@ -46,7 +53,10 @@ impl Item {
                 visit_rules(&resource.preconditions, inside, Purpose::Value, visit);
                 visit_rules(&resource.postconditions, with_self, Purpose::Afterwards, visit);
                 resource.ordering.iter().for_each(|list| visit(list, inside, Purpose::Ordering));
-                resource.provisioning.iter().for_each(|step| visit_content(step, with_self, Purpose::Afterwards, visit));
+                resource
+                    .provisioning
+                    .iter()
+                    .for_each(|step| visit_content(step, with_self, Purpose::Afterwards, visit));
             }
             ItemKind::Check(assertions) => visit_rules(assertions, inside, Purpose::Value, visit),
             ItemKind::Provider(_, content) => visit_content(content, inside, Purpose::Value, visit),
@@ -56,7 +66,10 @@ impl Item {
 }
 
 fn visit_rules(rules: &[Rule], context: Context<'_>, purpose: Purpose, visit: &mut Visit<'_>) {
-    rules.iter().flat_map(|rule| [&rule.condition, &rule.message]).for_each(|formula| visit(formula, context, purpose));
+    rules
+        .iter()
+        .flat_map(|rule| [&rule.condition, &rule.message])
+        .for_each(|formula| visit(formula, context, purpose));
 }
 
 fn visit_content(content: &Content, context: Context<'_>, purpose: Purpose, visit: &mut Visit<'_>) {
@@ -67,7 +80,14 @@ fn visit_content(content: &Content, context: Context<'_>, purpose: Purpose, visi
             visit(for_each, context, purpose);
             iterators.push(iterator.clone());
         }
-        with_stack(|| visit_content(&nested.content, Context { iterators: &iterators, ..context }, purpose, visit));
+        with_stack(|| {
+            visit_content(
+                &nested.content,
+                Context { iterators: &iterators, ..context },
+                purpose,
+                visit,
+            )
+        });
     }
 }
 
@@ -82,8 +102,12 @@ pub(super) fn link(definition: &mut Definition, profile: &ModuleProfile, errors:
                     return;
                 }
                 match definition.resolve(&reference, context, profile) {
-                    Ok((Target::Item(item), _)) if item == id && purpose == Purpose::Afterwards => {}
-                    Ok((Target::Item(item), names)) => found.push((purpose, edge(definition, formula, &reference, item, names, purpose))),
+                    Ok((Target::Item(item), _)) if item == id && purpose == Purpose::Afterwards => {
+                    }
+                    Ok((Target::Item(item), names)) => found.push((
+                        purpose,
+                        edge(definition, formula, &reference, item, names, purpose),
+                    )),
                     Ok(_) => {}
                     Err(error) => errors.push(error.placed(&reference.place())),
                 }
@@ -92,7 +116,9 @@ pub(super) fn link(definition: &mut Definition, profile: &ModuleProfile, errors:
         let item = &mut definition.items[id as usize];
         for (purpose, edge) in found.drain(..) {
             match (purpose, &mut item.kind) {
-                (Purpose::Passed(position), ItemKind::Call(call)) => call.arguments[position].1.push(edge),
+                (Purpose::Passed(position), ItemKind::Call(call)) => {
+                    call.arguments[position].1.push(edge)
+                }
                 _ => item.edges.push(edge),
             }
         }
@@ -103,15 +129,29 @@ pub(super) fn link(definition: &mut Definition, profile: &ModuleProfile, errors:
     }
 }
 
-fn edge(definition: &Definition, formula: &Formula, reference: &Reference<'_>, item: ItemId, names: usize, purpose: Purpose) -> Edge {
+fn edge(
+    definition: &Definition,
+    formula: &Formula,
+    reference: &Reference<'_>,
+    item: ItemId,
+    names: usize,
+    purpose: Purpose,
+) -> Edge {
     let target = definition.item(item);
     let key = match reference.steps().get(names - 1).map(|step| step.kind) {
-        Some(StepKind::Index(key)) if target.repetition().formula().is_some() && stands_alone(&formula.ast, key) => {
+        Some(StepKind::Index(key))
+            if target.repetition().formula().is_some() && stands_alone(&formula.ast, key) =>
+        {
             Some(Formula { ast: formula.ast.clone(), expr: Expr { root: key, ..formula.expr } })
         }
         _ => None,
     };
-    Edge { item, output: target.output_read_by(reference).map(SmolStr::from), key, is_ordering: purpose == Purpose::Ordering }
+    Edge {
+        item,
+        output: target.output_read_by(reference).map(SmolStr::from),
+        key,
+        is_ordering: purpose == Purpose::Ordering,
+    }
 }
 
 /// Whether a key uses no variable of a `for`, so that it can be evaluated apart.
@@ -130,10 +170,16 @@ impl Item {
     /// The one output that a reference to this module call reads, if it does not read them all.
     pub fn output_read_by<'a>(&self, reference: &Reference<'a>) -> Option<&'a str> {
         let ItemKind::Call(call) = &self.kind else { return None };
-        let name_at = |position| reference.name(position).or_else(|| reference.literal_key(position)?.as_str());
+        let name_at = |position| {
+            reference.name(position).or_else(|| reference.literal_key(position)?.as_str())
+        };
         match (call.repetition.formula(), reference.steps().get(1)?.kind) {
             (None, _) => name_at(2),
-            (Some(_), StepKind::Splat | StepKind::AttributeSplat(_)) if !matches!(call.repetition, super::Repetition::Count(_)) => None,
+            (Some(_), StepKind::Splat | StepKind::AttributeSplat(_))
+                if !matches!(call.repetition, super::Repetition::Count(_)) =>
+            {
+                None
+            }
             (Some(_), StepKind::AttributeSplat(0)) => None,
             (Some(_), _) => name_at(3),
         }

@@ -12,7 +12,10 @@ mod variable;
 mod version;
 
 pub(crate) use block::Formula;
-pub(crate) use definition::{Content, Definition, Edge, Item, ItemId, ItemKind, ModuleCall, Nested, OutputBlock, Repetition, Resource, Rule};
+pub(crate) use definition::{
+    Content, Definition, Edge, Item, ItemId, ItemKind, ModuleCall, Nested, OutputBlock, Repetition,
+    Resource, Rule,
+};
 pub(crate) use files::{VALUES, parse, read_source, sorted_names, unreadable};
 pub(crate) use graph::Graph;
 pub(crate) use target::{Context, Target};

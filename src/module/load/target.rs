@@ -19,7 +19,8 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub const PLAIN: Self = Self { repetition: &Repetition::Single, has_self: false, iterators: &[] };
+    pub const PLAIN: Self =
+        Self { repetition: &Repetition::Single, has_self: false, iterators: &[] };
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +40,12 @@ pub(crate) enum Target {
 
 impl Definition {
     /// The target of a reference, and how many of its names make up the address.
-    pub fn resolve(&self, reference: &Reference<'_>, context: Context<'_>, profile: &ModuleProfile) -> Result<(Target, usize)> {
+    pub fn resolve(
+        &self,
+        reference: &Reference<'_>,
+        context: Context<'_>,
+        profile: &ModuleProfile,
+    ) -> Result<(Target, usize)> {
         let root = reference.root();
         if let Some(position) = context.iterators.iter().rposition(|iterator| iterator == root) {
             return Ok((Target::Iterator(position), 1));
@@ -50,32 +56,57 @@ impl Definition {
             ("local", Some(name), _) => Target::Item(find(&self.locals, name, reference)?),
             ("module", Some(name), _) => Target::Item(find(&self.calls, name, reference)?),
             ("self", ..) if context.has_self => return Ok((Target::Itself, 1)),
-            ("self", ..) => return Err(invalid("`self` is available only in a provisioner, connection or postcondition")),
-            ("count", Some("index"), Repetition::Count(_)) | ("each", Some("key"), Repetition::ForEach(_)) => Target::Key,
+            ("self", ..) => {
+                return Err(invalid(
+                    "`self` is available only in a provisioner, connection or postcondition",
+                ));
+            }
+            ("count", Some("index"), Repetition::Count(_))
+            | ("each", Some("key"), Repetition::ForEach(_)) => Target::Key,
             ("each", Some("value"), Repetition::ForEach(_)) => Target::EachValue,
-            ("count", Some("index"), _) => return Err(invalid("`count.index` is available only inside a block that has `count`")),
-            ("each", Some("key" | "value"), _) => return Err(invalid("`each` is available only inside a block that has `for_each`")),
+            ("count", Some("index"), _) => {
+                return Err(invalid(
+                    "`count.index` is available only inside a block that has `count`",
+                ));
+            }
+            ("each", Some("key" | "value"), _) => {
+                return Err(invalid("`each` is available only inside a block that has `for_each`"));
+            }
             ("count", ..) => return Err(invalid("`count` has only `count.index`")),
             ("each", ..) => return Err(invalid("`each` has only `each.key` and `each.value`")),
             ("path", Some("module"), _) => Target::ModulePath,
             ("path", Some("root"), _) => Target::RootPath,
             ("path", Some("cwd"), _) => Target::WorkingPath,
-            ("path", ..) => return Err(invalid("`path` has only `path.module`, `path.root` and `path.cwd`")),
+            ("path", ..) => {
+                return Err(invalid("`path` has only `path.module`, `path.root` and `path.cwd`"));
+            }
             (_, Some("workspace"), _) if is_product => Target::Workspace,
-            (_, Some("applying"), _) if is_product && profile.conditions_and_marks => Target::Applying,
-            _ if is_product => return Err(invalid(format!("`{root}` has no such attribute")).with_hint(format!("use `{root}.workspace`"))),
-            ("var" | "local" | "module", None, _) => return Err(invalid(format!("`{root}` must be followed by a dot and a name"))),
+            (_, Some("applying"), _) if is_product && profile.conditions_and_marks => {
+                Target::Applying
+            }
+            _ if is_product => {
+                return Err(invalid(format!("`{root}` has no such attribute"))
+                    .with_hint(format!("use `{root}.workspace`")));
+            }
+            ("var" | "local" | "module", None, _) => {
+                return Err(invalid(format!("`{root}` must be followed by a dot and a name")));
+            }
             _ => return self.resolve_resource(reference, profile),
         };
         Ok((target, 2))
     }
 
-    fn resolve_resource(&self, reference: &Reference<'_>, profile: &ModuleProfile) -> Result<(Target, usize)> {
+    fn resolve_resource(
+        &self,
+        reference: &Reference<'_>,
+        profile: &ModuleProfile,
+    ) -> Result<(Target, usize)> {
         let (mode, names) = match Mode::of_block(reference.root()) {
             Some(mode) if mode == Mode::Data || profile.conditions_and_marks => (mode, 3),
             _ => (Mode::Managed, 2),
         };
-        let (Some(type_name), Some(name)) = (reference.name(names - 2), reference.name(names - 1)) else {
+        let (Some(type_name), Some(name)) = (reference.name(names - 2), reference.name(names - 1))
+        else {
             return Err(self.incomplete(reference));
         };
         let types = &self.resources[mode as usize];
@@ -84,26 +115,40 @@ impl Definition {
             return Err(reference.undeclared(names).suggesting(&reference.address(names), near));
         };
         let item = self.item(id);
-        if let (Some(attribute), Repetition::Count(_), true) = (reference.name(names), item.repetition(), profile.requires_instance_keys) {
-            let error = invalid(format!("`{}` has `count`, so it is a list of instances", item.address));
-            return Err(error.with_hint(format!("pick one, as in `{}[0].{attribute}`", item.address)));
+        if let (Some(attribute), Repetition::Count(_), true) =
+            (reference.name(names), item.repetition(), profile.requires_instance_keys)
+        {
+            let error =
+                invalid(format!("`{}` has `count`, so it is a list of instances", item.address));
+            return Err(
+                error.with_hint(format!("pick one, as in `{}[0].{attribute}`", item.address))
+            );
         }
         Ok((Target::Item(id), names))
     }
 
     fn incomplete(&self, reference: &Reference<'_>) -> Error {
         let name = reference.root();
-        let declared = [&self.variables, &self.locals, &self.calls].into_iter().find_map(|names| names.get(name));
+        let declared = [&self.variables, &self.locals, &self.calls]
+            .into_iter()
+            .find_map(|names| names.get(name));
         match declared {
-            Some(&id) => reference.undeclared(3).with_hint(format!("did you mean `{}`?", self.item(id).address)),
-            None => reference.undeclared(3).with_hint("a reference looks like `var.name` or `type.name`; put text in double quotes"),
+            Some(&id) => reference
+                .undeclared(3)
+                .with_hint(format!("did you mean `{}`?", self.item(id).address)),
+            None => reference.undeclared(3).with_hint(
+                "a reference looks like `var.name` or `type.name`; put text in double quotes",
+            ),
         }
     }
 }
 
 #[inline]
 fn find(names: &Names, name: &str, reference: &Reference<'_>) -> Result<ItemId> {
-    names.get(name).copied().ok_or_else(|| reference.undeclared(2).suggesting(name, names.keys().map(SmolStr::as_str)))
+    names
+        .get(name)
+        .copied()
+        .ok_or_else(|| reference.undeclared(2).suggesting(name, names.keys().map(SmolStr::as_str)))
 }
 
 fn invalid(message: impl Into<Text>) -> Error {

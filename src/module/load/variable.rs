@@ -9,7 +9,8 @@ use crate::syntax::ast::NodeKind;
 use crate::value::{Constraint, Marks, Rules, Type, Value};
 
 /// These are arguments of a module block, so no variable could be given a value under them.
-const RESERVED: [&str; 8] = ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED: [&str; 8] =
+    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 
 pub(crate) struct Variable {
     pub constraint: Constraint,
@@ -27,13 +28,17 @@ impl Variable {
     pub fn accept(&self, value: Value, rules: Rules) -> Result<Value> {
         let value = value.with_marks(self.marks);
         if value.is_ephemeral() && !self.marks.has(Marks::EPHEMERAL) {
-            return Err(Error::new("an ephemeral value can go only to a variable that has `ephemeral = true`"));
+            return Err(Error::new(
+                "an ephemeral value can go only to a variable that has `ephemeral = true`",
+            ));
         }
         let value = self.constraint.apply(&value, rules)?;
         match &self.default {
             _ if self.nullable || !value.is_null() => Ok(value),
             Some((default, _)) => Ok(default.clone()),
-            None => Err(Error::new("the variable cannot be null, as it has `nullable = false` and no default")),
+            None => Err(Error::new(
+                "the variable cannot be null, as it has `nullable = false` and no default",
+            )),
         }
     }
 
@@ -47,7 +52,10 @@ impl Declarer<'_> {
     pub(super) fn read_variable(&mut self, mut block: Block) -> Result<Variable> {
         let name = block.labels[0].clone();
         if RESERVED.contains(&name.as_str()) {
-            return Err(misconfigured(format!("`{name}` is an argument of module blocks, so it cannot name a variable"), &block.place));
+            return Err(misconfigured(
+                format!("`{name}` is an argument of module blocks, so it cannot name a variable"),
+                &block.place,
+            ));
         }
         block.take("description");
         let (mut marks, mut nullable) = (Marks::NONE, true);
@@ -56,7 +64,11 @@ impl Declarer<'_> {
             self.read_flag(&mut block, "const")?;
             nullable = self.read_flag(&mut block, "nullable")?.unwrap_or(true);
             for (flag, mark) in [("sensitive", Marks::SENSITIVE), ("ephemeral", Marks::EPHEMERAL)] {
-                marks |= if self.read_flag(&mut block, flag)? == Some(true) { mark } else { Marks::NONE };
+                marks |= if self.read_flag(&mut block, flag)? == Some(true) {
+                    mark
+                } else {
+                    Marks::NONE
+                };
             }
         }
         let (ty, default) = (block.take("type"), block.take("default"));
@@ -65,18 +77,36 @@ impl Declarer<'_> {
         }
         let rules = self.read_rules(&mut block, "validation");
         for Rule { condition, .. } in &rules {
-            if !condition.references().any(|reference| reference.root() == "var" && reference.name(1) == Some(&name)) {
-                self.errors.push(misconfigured(format!("a validation rule of `var.{name}` must refer to it"), &condition.place()));
+            if !condition
+                .references()
+                .any(|reference| reference.root() == "var" && reference.name(1) == Some(&name))
+            {
+                self.errors.push(misconfigured(
+                    format!("a validation rule of `var.{name}` must refer to it"),
+                    &condition.place(),
+                ));
             }
         }
-        self.errors.extend(block.leftovers(&["type", "default", "description", "sensitive", "ephemeral", "nullable", "validation"]));
+        self.errors.extend(block.leftovers(&[
+            "type",
+            "default",
+            "description",
+            "sensitive",
+            "ephemeral",
+            "nullable",
+            "validation",
+        ]));
         let constraint = ty.as_ref().map_or(Ok(Type::Dynamic.into()), |ty| self.read_type(ty))?;
         let parses_text = ty.is_some() && !constraint.ty.is_primitive();
-        let mut variable = Variable { constraint, parses_text, default: None, nullable, marks, rules };
+        let mut variable =
+            Variable { constraint, parses_text, default: None, nullable, marks, rules };
         if let Some(default) = default {
             let value = variable.accept(default.constant(self.run)?, self.run.rules());
             let note = || format!("this is the default of `var.{name}`");
-            variable.default = Some((value.map_err(|error| error.placed(&default.place()).with_note(note()))?, default.place()));
+            variable.default = Some((
+                value.map_err(|error| error.placed(&default.place()).with_note(note()))?,
+                default.place(),
+            ));
         }
         Ok(variable)
     }

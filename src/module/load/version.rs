@@ -20,20 +20,29 @@ pub(super) fn check(text: &str, dialect: Dialect) -> Result<()> {
     let edges = bounds.iter().flat_map(|&Bound { version: [major, minor, patch], .. }| {
         [[major, minor, patch], [major, minor, patch.saturating_add(1)]]
     });
-    let mut candidates = edges.chain([first, last]).filter(|version| (first..=last).contains(version)).take(64);
+    let mut candidates =
+        edges.chain([first, last]).filter(|version| (first..=last).contains(version)).take(64);
     if candidates.any(|version| bounds.iter().all(|bound| bound.admits(version))) {
         return Ok(());
     }
-    Err(refusal(format!("no release of the {dialect} dialect meets {text:?}")).with_hint("choose another dialect"))
+    Err(refusal(format!("no release of the {dialect} dialect meets {text:?}"))
+        .with_hint("choose another dialect"))
 }
 
 impl<'a> Bound<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        let (operator, number) = text.split_at(text.find(|next: char| next.is_ascii_alphanumeric())?);
-        let operator = Some(operator.trim()).filter(|it| ["", "=", "!=", "<", "<=", ">", ">=", "~>"].contains(it))?;
+        let (operator, number) =
+            text.split_at(text.find(|next: char| next.is_ascii_alphanumeric())?);
+        let operator = Some(operator.trim())
+            .filter(|it| ["", "=", "!=", "<", "<=", ">", ">=", "~>"].contains(it))?;
         let release = number.trim().trim_start_matches('v').split(['-', '+']).next()?;
-        let parts: Vec<u64> = release.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-        Some(Self { operator, version: std::array::from_fn(|at| parts.get(at).copied().unwrap_or(0)), parts: parts.len().min(3) })
+        let parts: Vec<u64> =
+            release.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        Some(Self {
+            operator,
+            version: std::array::from_fn(|at| parts.get(at).copied().unwrap_or(0)),
+            parts: parts.len().min(3),
+        })
     }
 
     fn admits(&self, version: Version) -> bool {

@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::{Cell, FrameId, InstanceId, ROOT, Site, Solver};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::eval::Run;
-use crate::module::load::{Item, ItemId, ItemKind, NodeId, Resource, Rule, Variable};
 use crate::module::Mode;
+use crate::module::load::{Item, ItemId, ItemKind, NodeId, Resource, Rule, Variable};
 use crate::value::{Type, Value};
 
 #[derive(Default)]
@@ -55,10 +55,14 @@ impl Auditor<'_> {
         let solver = self.solver;
         let frames = solver.frames_under(ROOT, self.run)?;
         for &frame in &frames {
-            solver.definition(frame).enumerate().try_for_each(|(id, item)| self.check_item(frame, id, item))?;
+            solver
+                .definition(frame)
+                .enumerate()
+                .try_for_each(|(id, item)| self.check_item(frame, id, item))?;
         }
         let instantiated = HashSet::from_iter(frames.iter().map(|&frame| solver.node_of(frame)));
-        let mut idle = (0..solver.module.0.tree.nodes.len() as NodeId).filter(|node| !instantiated.contains(node));
+        let mut idle = (0..solver.module.0.tree.nodes.len() as NodeId)
+            .filter(|node| !instantiated.contains(node));
         idle.try_for_each(|node| self.check_idle(node))?;
         self.compare_with_recording()
     }
@@ -71,7 +75,10 @@ impl Auditor<'_> {
                 self.audit.warnings.extend(failures);
             }
             ItemKind::Call(_) | ItemKind::Resource(_) => {
-                let instances = self.attempt(solver.expansion(frame, id, run))?.into_iter().flat_map(|it| it.instances(frame, id));
+                let instances = self
+                    .attempt(solver.expansion(frame, id, run))?
+                    .into_iter()
+                    .flat_map(|it| it.instances(frame, id));
                 for instance in instances {
                     self.check_instance(instance, item)?;
                 }
@@ -82,7 +89,10 @@ impl Auditor<'_> {
                 if let ItemKind::Output(output) = kind {
                     failures = self.failures(&output.preconditions, &solver.site(frame))?;
                 }
-                if failures.is_empty() && self.attempt(solver.get(Cell::Item(frame, id), run))?.is_some() && let ItemKind::Variable(variable) = kind {
+                if failures.is_empty()
+                    && self.attempt(solver.get(Cell::Item(frame, id), run))?.is_some()
+                    && let ItemKind::Variable(variable) = kind
+                {
                     failures = self.validate(frame, id, variable)?;
                 }
                 failures.into_iter().for_each(|failure| self.report(failure));
@@ -93,16 +103,31 @@ impl Auditor<'_> {
 
     fn validate(&mut self, frame: FrameId, id: ItemId, variable: &Variable) -> Result<Vec<Error>> {
         let solver = self.solver;
-        let failures = self.failures(&variable.rules, &solver.site(frame))?.into_iter().map(|failure| {
-            let (address, caller) = (solver.address(frame, id), solver.frame(frame).caller);
-            let passed = caller.and_then(|call| solver.item(call.frame, call.item).passed(&solver.item(frame, id).name));
-            let place = passed.map(|(formula, _)| formula.place()).or(variable.default.as_ref().map(|(_, place)| place.clone()));
-            match (solver.ladder.assignments.get(&id).and_then(|all| all.last()).filter(|_| frame == ROOT), place) {
-                (Some(winner), _) => winner.origin.blame(failure, &address),
-                (_, Some(place)) => failure.with_related(place, format!("`{address}` got its value here")),
-                _ => failure,
-            }
-        });
+        let failures =
+            self.failures(&variable.rules, &solver.site(frame))?.into_iter().map(|failure| {
+                let (address, caller) = (solver.address(frame, id), solver.frame(frame).caller);
+                let passed = caller.and_then(|call| {
+                    solver.item(call.frame, call.item).passed(&solver.item(frame, id).name)
+                });
+                let place = passed
+                    .map(|(formula, _)| formula.place())
+                    .or(variable.default.as_ref().map(|(_, place)| place.clone()));
+                match (
+                    solver
+                        .ladder
+                        .assignments
+                        .get(&id)
+                        .and_then(|all| all.last())
+                        .filter(|_| frame == ROOT),
+                    place,
+                ) {
+                    (Some(winner), _) => winner.origin.blame(failure, &address),
+                    (_, Some(place)) => {
+                        failure.with_related(place, format!("`{address}` got its value here"))
+                    }
+                    _ => failure,
+                }
+            });
         Ok(failures.collect())
     }
 
@@ -111,9 +136,18 @@ impl Auditor<'_> {
         match &item.kind {
             ItemKind::Resource(resource) => self.check_resource(instance, resource),
             // The arguments of a module that is loaded are checked as its variables.
-            ItemKind::Call(call) if solver.module.0.tree.child(solver.node_of(instance.frame), instance.item).is_none() => {
+            ItemKind::Call(call)
+                if solver
+                    .module
+                    .0
+                    .tree
+                    .child(solver.node_of(instance.frame), instance.item)
+                    .is_none() =>
+            {
                 let site = solver.instance_site(instance, run)?;
-                call.arguments.iter().try_for_each(|(argument, _)| self.attempt(argument.value.evaluate(run, &site)).map(drop))
+                call.arguments.iter().try_for_each(|(argument, _)| {
+                    self.attempt(argument.value.evaluate(run, &site)).map(drop)
+                })
             }
             _ => Ok(()),
         }
@@ -150,12 +184,18 @@ impl Auditor<'_> {
             let caller = solver.hypothetical_frame(parent);
             let site = solver.any_instance_site(caller, call);
             if let ItemKind::Call(call) = &solver.item(caller, call).kind {
-                call.arguments.iter().try_for_each(|(argument, _)| self.attempt(argument.value.evaluate(run, &site)).map(drop))?;
+                call.arguments.iter().try_for_each(|(argument, _)| {
+                    self.attempt(argument.value.evaluate(run, &site)).map(drop)
+                })?;
             }
         }
         let frame = solver.hypothetical_frame(node);
-        let mut computed = solver.definition(frame).enumerate().filter(|(_, item)| matches!(item.kind, ItemKind::Local(_) | ItemKind::Output(_)));
-        computed.try_for_each(|(id, _)| self.attempt(solver.get(Cell::Item(frame, id), run)).map(drop))
+        let mut computed = solver
+            .definition(frame)
+            .enumerate()
+            .filter(|(_, item)| matches!(item.kind, ItemKind::Local(_) | ItemKind::Output(_)));
+        computed
+            .try_for_each(|(id, _)| self.attempt(solver.get(Cell::Item(frame, id), run)).map(drop))
     }
 
     fn compare_with_recording(&mut self) -> Result<()> {
@@ -168,15 +208,33 @@ impl Auditor<'_> {
         let mismatch = |message: String| Error::from(ErrorKind::Input(message.into()));
         let mut in_source = HashSet::default();
         for instance in solver.all_instances(&mut Vec::new(), self.run)? {
-            let (item, address) = (solver.item(instance.frame, instance.item), solver.instance_address(instance, self.run)?);
-            let is_ephemeral = matches!(item.kind, ItemKind::Resource(Resource { mode: Mode::Ephemeral, .. }));
+            let (item, address) = (
+                solver.item(instance.frame, instance.item),
+                solver.instance_address(instance, self.run)?,
+            );
+            let is_ephemeral =
+                matches!(item.kind, ItemKind::Resource(Resource { mode: Mode::Ephemeral, .. }));
             if !is_ephemeral && !snapshot.by_address.contains_key(&address) {
-                self.audit.warnings.push(mismatch(format!("`{address}` is in the source but not in the {}", snapshot.noun)).placed(&item.place));
+                self.audit.warnings.push(
+                    mismatch(format!(
+                        "`{address}` is in the source but not in the {}",
+                        snapshot.noun
+                    ))
+                    .placed(&item.place),
+                );
             }
             in_source.insert(address);
         }
-        let strays = snapshot.records.iter().filter(|record| record.attributes.is_ok() && !in_source.contains(&record.address));
-        self.audit.warnings.extend(strays.map(|stray| mismatch(format!("`{}` is in the {} but not in the source", stray.address, snapshot.noun))));
+        let strays = snapshot
+            .records
+            .iter()
+            .filter(|record| record.attributes.is_ok() && !in_source.contains(&record.address));
+        self.audit.warnings.extend(strays.map(|stray| {
+            mismatch(format!(
+                "`{}` is in the {} but not in the source",
+                stray.address, snapshot.noun
+            ))
+        }));
         Ok(())
     }
 }
@@ -184,13 +242,18 @@ impl Auditor<'_> {
 /// The failure of a rule, if it is known to fail.
 fn verdict(rule: &Rule, site: &Site<'_>, run: Run<'_>) -> Result<Option<Error>> {
     let condition = rule.condition.evaluate(run, site)?;
-    let condition = run.rules().convert_non_null(&condition, &Type::Bool).map_err(|error| error.placed(&rule.condition.place()))?;
+    let condition = run
+        .rules()
+        .convert_non_null(&condition, &Type::Bool)
+        .map_err(|error| error.placed(&rule.condition.place()))?;
     let message = rule.message.evaluate(run, site)?;
     if condition.bare().as_bool() != Some(false) {
         return Ok(None);
     }
     let text = match message {
-        _ if !message.deep_marks().is_empty() => "the condition does not hold; its message is withheld, because it is sensitive".into(),
+        _ if !message.deep_marks().is_empty() => {
+            "the condition does not hold; its message is withheld, because it is sensitive".into()
+        }
         message => Value::to_text(&message).unwrap_or("the condition does not hold".into()),
     };
     Ok(Some(Error::from(ErrorKind::Validation(text.trim().into())).placed(&rule.condition.place())))

@@ -16,9 +16,13 @@ struct Builder<'a> {
 
 impl Solver {
     pub(super) fn arguments(&self, instance: InstanceId, run: Run<'_>) -> Result<Value> {
-        let ItemKind::Resource(resource) = &self.item(instance.frame, instance.item).kind else { return Ok(Value::NULL) };
-        let mut builder = Builder { site: self.instance_site(instance, run)?, run, faults: Vec::new() };
-        let arguments = builder.content(&resource.content, &self.instance_address(instance, run)?)?;
+        let ItemKind::Resource(resource) = &self.item(instance.frame, instance.item).kind else {
+            return Ok(Value::NULL);
+        };
+        let mut builder =
+            Builder { site: self.instance_site(instance, run)?, run, faults: Vec::new() };
+        let arguments =
+            builder.content(&resource.content, &self.instance_address(instance, run)?)?;
         if !builder.faults.is_empty() {
             self.faults.borrow_mut().insert(instance, builder.faults);
         }
@@ -28,8 +32,12 @@ impl Solver {
     pub(super) fn instance_value(&self, instance: InstanceId, run: Run<'_>) -> Result<Value> {
         let address = self.instance_address(instance, run)?;
         let configured = Value::open_object(&address, self.get(Cell::Arguments(instance), run)?);
-        let recorded = self.snapshot().and_then(|snapshot| snapshot.records[*snapshot.by_address.get(&address)?].attributes.as_ref().ok());
-        let merged = recorded.map_or(configured.clone(), |recorded| merge::instance(recorded, Some(&configured), &address));
+        let recorded = self.snapshot().and_then(|snapshot| {
+            snapshot.records[*snapshot.by_address.get(&address)?].attributes.as_ref().ok()
+        });
+        let merged = recorded.map_or(configured.clone(), |recorded| {
+            merge::instance(recorded, Some(&configured), &address)
+        });
         Ok(self.supplied.complete(merged, &address))
     }
 }
@@ -77,8 +85,15 @@ impl Builder<'_> {
                 continue;
             };
             let source = self.iterable(for_each)?;
-            let Some(collection) = source.bare().as_collection().filter(|collection| collection.has_known_length()) else {
-                return Ok(Value::pending(Type::Dynamic, Refinement::default(), Needs::of([&source])).with_marks(source.marks()));
+            let Some(collection) =
+                source.bare().as_collection().filter(|collection| collection.has_known_length())
+            else {
+                return Ok(Value::pending(
+                    Type::Dynamic,
+                    Refinement::default(),
+                    Needs::of([&source]),
+                )
+                .with_marks(source.marks()));
             };
             for (index, element) in collection.values().iter().enumerate() {
                 let key = match collection.names().get(index) {
@@ -86,7 +101,10 @@ impl Builder<'_> {
                     None if collection.kind == Kind::Set => element.clone(),
                     None => Number::from_length(index).into(),
                 };
-                let entries = vec![(SmolStr::new_static("key"), key), (SmolStr::new_static("value"), element.clone())];
+                let entries = vec![
+                    (SmolStr::new_static("key"), key),
+                    (SmolStr::new_static("value"), element.clone()),
+                ];
                 self.site.iterators.0.push(iterator.clone());
                 self.site.iterators.1.push(Value::object_of(entries).with_marks(source.marks()));
                 let pushed = self.push_block(&nested.content, address, source.marks(), &mut blocks);
@@ -98,20 +116,31 @@ impl Builder<'_> {
         Ok(Value::tuple(blocks))
     }
 
-    fn push_block(&mut self, content: &Content, address: &str, marks: Marks, blocks: &mut Vec<Value>) -> Result<()> {
+    fn push_block(
+        &mut self,
+        content: &Content,
+        address: &str,
+        marks: Marks,
+        blocks: &mut Vec<Value>,
+    ) -> Result<()> {
         let address = format!("{address}[{}]", blocks.len());
         let block = Value::open_object(&address, self.content(content, &address)?);
-        self.run.budget.spend_bytes(size_of::<crate::value::Unknown>() as u64 + address.len() as u64)?;
+        self.run
+            .budget
+            .spend_bytes(size_of::<crate::value::Unknown>() as u64 + address.len() as u64)?;
         blocks.push(block.with_marks(marks));
         Ok(())
     }
 
     fn iterable(&self, for_each: &Formula) -> Result<Value> {
         let source = for_each.evaluate(self.run, &self.site)?;
-        if source.bare().as_collection().is_some() || source.is_unknown() && !source.ty().is_primitive() {
+        if source.bare().as_collection().is_some()
+            || source.is_unknown() && !source.ty().is_primitive()
+        {
             return Ok(source);
         }
-        let error = ErrorKind::Unsupported { action: "make `dynamic` blocks from", found: source.noun() };
+        let error =
+            ErrorKind::Unsupported { action: "make `dynamic` blocks from", found: source.noun() };
         Err(Error::from(error).placed(&for_each.place()))
     }
 }

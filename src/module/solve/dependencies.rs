@@ -25,23 +25,42 @@ pub(super) enum Through {
 
 impl Solver {
     /// The addresses that an instance depends on, in groups that instances share.
-    pub(super) fn dependencies(&self, instance: InstanceId, run: Run<'_>) -> Result<Vec<Arc<[SmolStr]>>> {
+    pub(super) fn dependencies(
+        &self,
+        instance: InstanceId,
+        run: Run<'_>,
+    ) -> Result<Vec<Arc<[SmolStr]>>> {
         let mut found = self.reach(Through::Callers(instance.frame), run)?.to_vec();
-        self.follow(&self.item(instance.frame, instance.item).edges, &self.instance_site(instance, run)?, &mut found, run)?;
+        self.follow(
+            &self.item(instance.frame, instance.item).edges,
+            &self.instance_site(instance, run)?,
+            &mut found,
+            run,
+        )?;
         settle(&mut found);
         found.sort_by_key(|&(frame, item, _)| self.module.0.graph.rank(self.node_of(frame), item));
         found.into_iter().map(|dependency| self.addresses_of(dependency, run)).collect()
     }
 
-    fn addresses_of(&self, dependency @ (frame, item, position): Dependency, run: Run<'_>) -> Result<Arc<[SmolStr]>> {
+    fn addresses_of(
+        &self,
+        dependency @ (frame, item, position): Dependency,
+        run: Run<'_>,
+    ) -> Result<Arc<[SmolStr]>> {
         if let Some(addresses) = self.index.borrow().addresses.get(&dependency) {
             run.budget.spend(addresses.len() as u64)?;
             return Ok(addresses.clone());
         }
-        let expansion = tolerate(self.expansion(frame, item, run))?.filter(|expansion| expansion.count().is_some());
+        let expansion = tolerate(self.expansion(frame, item, run))?
+            .filter(|expansion| expansion.count().is_some());
         let addresses: Arc<[SmolStr]> = match (expansion, position) {
-            (_, Some(position)) => [self.instance_address(InstanceId { frame, item, position }, run)?].into(),
-            (Some(expansion), _) => expansion.instances(frame, item).map(|it| self.instance_address(it, run)).collect::<Result<_>>()?,
+            (_, Some(position)) => {
+                [self.instance_address(InstanceId { frame, item, position }, run)?].into()
+            }
+            (Some(expansion), _) => expansion
+                .instances(frame, item)
+                .map(|it| self.instance_address(it, run))
+                .collect::<Result<_>>()?,
             (None, _) => [self.address(frame, item).into()].into(),
         };
         self.index.borrow_mut().addresses.insert(dependency, addresses.clone());
@@ -61,23 +80,34 @@ impl Solver {
     }
 
     fn explore(&self, through: Through, found: &mut Vec<Dependency>, run: Run<'_>) -> Result<()> {
-        let (Through::Item(frame, _) | Through::Callers(frame) | Through::Contents(frame)) = through;
+        let (Through::Item(frame, _) | Through::Callers(frame) | Through::Contents(frame)) =
+            through;
         let caller = self.frame(frame).caller;
         let (edges, caller) = match (through, caller) {
             (Through::Contents(_), _) => {
                 for inner in self.frames_under(frame, run)? {
-                    let resources = self.definition(inner).enumerate().filter(|(_, item)| matches!(item.kind, ItemKind::Resource(_)));
+                    let resources = self
+                        .definition(inner)
+                        .enumerate()
+                        .filter(|(_, item)| matches!(item.kind, ItemKind::Resource(_)));
                     found.extend(resources.map(|(id, _)| (inner, id, None)));
                 }
                 return Ok(());
             }
-            (Through::Item(_, id), _) if self.module.0.graph.cycle(self.node_of(frame), id).is_some() => return Ok(()),
-            (Through::Item(_, id), _) if !matches!(self.item(frame, id).kind, ItemKind::Variable(_)) => {
+            (Through::Item(_, id), _)
+                if self.module.0.graph.cycle(self.node_of(frame), id).is_some() =>
+            {
+                return Ok(());
+            }
+            (Through::Item(_, id), _)
+                if !matches!(self.item(frame, id).kind, ItemKind::Variable(_)) =>
+            {
                 return self.follow(&self.item(frame, id).edges, &self.site(frame), found, run);
             }
             (_, None) => return Ok(()),
             (Through::Item(_, id), Some(caller)) => {
-                let passed = self.item(caller.frame, caller.item).passed(&self.item(frame, id).name);
+                let passed =
+                    self.item(caller.frame, caller.item).passed(&self.item(frame, id).name);
                 (passed.map_or(&[][..], |(_, edges)| edges), caller)
             }
             (Through::Callers(_), Some(caller)) => {
@@ -88,12 +118,20 @@ impl Solver {
         self.follow(edges, &self.instance_site(caller, run)?, found, run)
     }
 
-    fn follow(&self, edges: &[Edge], site: &Site<'_>, found: &mut Vec<Dependency>, run: Run<'_>) -> Result<()> {
+    fn follow(
+        &self,
+        edges: &[Edge],
+        site: &Site<'_>,
+        found: &mut Vec<Dependency>,
+        run: Run<'_>,
+    ) -> Result<()> {
         let frame = site.frame;
         for edge in edges {
             run.budget.spend(1)?;
             match self.item(frame, edge.item).kind {
-                ItemKind::Resource(_) => found.push((frame, edge.item, self.picked(edge, site, run)?)),
+                ItemKind::Resource(_) => {
+                    found.push((frame, edge.item, self.picked(edge, site, run)?))
+                }
                 ItemKind::Call(_) => self.follow_into_call(edge, site, found, run)?,
                 _ => found.extend(self.reach(Through::Item(frame, edge.item), run)?.iter()),
             }
@@ -101,11 +139,19 @@ impl Solver {
         Ok(())
     }
 
-    fn follow_into_call(&self, edge: &Edge, site: &Site<'_>, found: &mut Vec<Dependency>, run: Run<'_>) -> Result<()> {
+    fn follow_into_call(
+        &self,
+        edge: &Edge,
+        site: &Site<'_>,
+        found: &mut Vec<Dependency>,
+        run: Run<'_>,
+    ) -> Result<()> {
         let (frame, call) = (site.frame, edge.item);
         let node = self.module.0.tree.child(self.node_of(frame), call);
         let children = match (node, self.picked(edge, site, run)?) {
-            (Some(node), Some(position)) => vec![self.called_frame(InstanceId { frame, item: call, position }, node, run)?],
+            (Some(node), Some(position)) => {
+                vec![self.called_frame(InstanceId { frame, item: call, position }, node, run)?]
+            }
             _ => self.called_frames(frame, call, run)?,
         };
         found.extend(self.reach(Through::Item(frame, call), run)?.iter());
@@ -123,9 +169,15 @@ impl Solver {
     /// The position of the one instance that a reference picks, if that can be told.
     fn picked(&self, edge: &Edge, site: &Site<'_>, run: Run<'_>) -> Result<Option<u32>> {
         let Some(key) = &edge.key else { return Ok(None) };
-        let (key, expansion) = (tolerate(key.evaluate(run, site))?, tolerate(self.expansion(site.frame, edge.item, run))?);
+        let (key, expansion) = (
+            tolerate(key.evaluate(run, site))?,
+            tolerate(self.expansion(site.frame, edge.item, run))?,
+        );
         // Which instance a sensitive key picks is a secret too.
-        Ok(key.filter(|key| key.marks().is_empty()).zip(expansion).and_then(|(key, expansion)| expansion.position(&key)))
+        Ok(key
+            .filter(|key| key.marks().is_empty())
+            .zip(expansion)
+            .and_then(|(key, expansion)| expansion.position(&key)))
     }
 }
 

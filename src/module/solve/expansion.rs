@@ -32,7 +32,11 @@ impl Expansion {
         }
     }
 
-    pub fn instances(&self, frame: FrameId, item: ItemId) -> impl Iterator<Item = InstanceId> + use<> {
+    pub fn instances(
+        &self,
+        frame: FrameId,
+        item: ItemId,
+    ) -> impl Iterator<Item = InstanceId> + use<> {
         (0..self.count().unwrap_or(0)).map(move |position| InstanceId { frame, item, position })
     }
 
@@ -43,7 +47,13 @@ impl Expansion {
             Repr::Number(_) => (Number::from_length(position).into(), Value::NULL),
             Repr::Collection(collection) => {
                 let value = collection.values().get(position).cloned().unwrap_or(Value::NULL);
-                (collection.names().get(position).map_or_else(|| value.clone(), |key| Value::composed(key.clone())), value)
+                (
+                    collection
+                        .names()
+                        .get(position)
+                        .map_or_else(|| value.clone(), |key| Value::composed(key.clone())),
+                    value,
+                )
             }
             _ => (Value::NULL, Value::NULL),
         }
@@ -54,7 +64,9 @@ impl Expansion {
         let key = key.bare().to_text().ok()?;
         let position = match self.0.as_collection() {
             Some(keyed) if keyed.kind.has_keys() => keyed.keys()?.position(&key)?,
-            Some(set) => set.values().binary_search_by(|element| element.as_str().cmp(&Some(&key))).ok()?,
+            Some(set) => {
+                set.values().binary_search_by(|element| element.as_str().cmp(&Some(&key))).ok()?
+            }
             None => key.parse().ok()?,
         };
         u32::try_from(position).ok().filter(|&position| Some(position) < self.count())
@@ -65,8 +77,12 @@ impl Expansion {
         match &self.0.0 {
             Repr::Null(_) | Repr::Bool(_) => instances.pop().unwrap_or(Value::NULL),
             Repr::Number(_) => Value::tuple(instances),
-            Repr::Collection(keyed) if keyed.kind.has_keys() => Value::structure(keyed.keys().cloned(), instances),
-            Repr::Collection(set) => Value::object(set.values().iter().filter_map(Value::as_str).zip(instances)),
+            Repr::Collection(keyed) if keyed.kind.has_keys() => {
+                Value::structure(keyed.keys().cloned(), instances)
+            }
+            Repr::Collection(set) => {
+                Value::object(set.values().iter().filter_map(Value::as_str).zip(instances))
+            }
             _ => Value::pending(Type::Dynamic, Refinement::default(), Needs::of([&self.0])),
         }
     }
@@ -83,7 +99,9 @@ impl Solver {
         if let Some(formula) = item.repetition().formula() {
             let value = formula.evaluate(run, &self.site(frame))?;
             let checked = match item.repetition() {
-                _ if value.is_ephemeral() => Err(Error::new("the instances of a block cannot depend on an ephemeral value")),
+                _ if value.is_ephemeral() => {
+                    Err(Error::new("the instances of a block cannot depend on an ephemeral value"))
+                }
                 Repetition::Count(_) => check_count(value.bare(), run.rules()),
                 Repetition::ForEach(_) => check_for_each(&self.restore_set(value, run.rules())),
                 _ => run.rules().convert_non_null(value.bare(), &Type::Bool),
@@ -93,11 +111,16 @@ impl Solver {
         if expansion.is_unknown() {
             expansion = self.recorded_expansion(frame, id, &expansion).unwrap_or(expansion);
         }
-        let count = expansion.as_number().map(|count| count.as_i64().map_or(u64::MAX / 2, i64::unsigned_abs));
+        let count = expansion
+            .as_number()
+            .map(|count| count.as_i64().map_or(u64::MAX / 2, i64::unsigned_abs));
         let count = count.or(Expansion(expansion.clone()).count().map(u64::from)).unwrap_or(0);
         let census = &mut *self.census.borrow_mut();
         let total = census.total + count - census.blocks.get(&(frame, id)).copied().unwrap_or(0);
-        run.environment.limits.check(Limit::Instances, total).map_err(|error| error.placed(&item.place))?;
+        run.environment
+            .limits
+            .check(Limit::Instances, total)
+            .map_err(|error| error.placed(&item.place))?;
         census.total = total;
         census.blocks.insert((frame, id), count);
         Ok(expansion)
@@ -105,8 +128,13 @@ impl Solver {
 
     /// A plan writes a set as an array, so what Terraform took for `for_each` may reach us as a tuple.
     fn restore_set(&self, value: Value, rules: Rules) -> Value {
-        let is_tuple = value.as_collection().is_some_and(|collection| collection.kind == Kind::Tuple);
-        if is_tuple && self.recording.is_some() { rules.convert(&value, &Type::set(Type::String)).unwrap_or(value) } else { value }
+        let is_tuple =
+            value.as_collection().is_some_and(|collection| collection.kind == Kind::Tuple);
+        if is_tuple && self.recording.is_some() {
+            rules.convert(&value, &Type::set(Type::String)).unwrap_or(value)
+        } else {
+            value
+        }
     }
 
     /// The instances that a plan or state has for a block whose own are not known.
@@ -114,8 +142,12 @@ impl Solver {
         let keys = self.snapshot()?.keys.get(self.address(frame, item).as_str())?;
         let each_value = Value::pending(Type::Dynamic, Refinement::default(), Needs::of([unknown]));
         Some(match self.item(frame, item).repetition() {
-            Repetition::Count(_) => keys.iter().filter_map(Value::as_i64).max()?.saturating_add(1).into(),
-            Repetition::ForEach(_) => Value::object(keys.iter().filter_map(Value::as_str).map(|key| (key, each_value.clone()))),
+            Repetition::Count(_) => {
+                keys.iter().filter_map(Value::as_i64).max()?.saturating_add(1).into()
+            }
+            Repetition::ForEach(_) => Value::object(
+                keys.iter().filter_map(Value::as_str).map(|key| (key, each_value.clone())),
+            ),
             _ => true.into(),
         })
     }
@@ -126,7 +158,12 @@ impl Solver {
     }
 
     /// The frame that an instance of a module call makes of the node `node`.
-    pub(super) fn called_frame(&self, call: InstanceId, node: NodeId, run: Run<'_>) -> Result<FrameId> {
+    pub(super) fn called_frame(
+        &self,
+        call: InstanceId,
+        node: NodeId,
+        run: Run<'_>,
+    ) -> Result<FrameId> {
         if let Some(&frame) = self.frames.borrow().called.get(&call) {
             return Ok(frame);
         }
@@ -137,9 +174,18 @@ impl Solver {
     }
 
     /// The frames that a module call makes. None if it is not loaded, or its instances are not known.
-    pub fn called_frames(&self, frame: FrameId, call: ItemId, run: Run<'_>) -> Result<Vec<FrameId>> {
-        let Some(node) = self.module.0.tree.child(self.node_of(frame), call) else { return Ok(Vec::new()) };
-        let instances = super::tolerate(self.expansion(frame, call, run))?.into_iter().flat_map(|it| it.instances(frame, call));
+    pub fn called_frames(
+        &self,
+        frame: FrameId,
+        call: ItemId,
+        run: Run<'_>,
+    ) -> Result<Vec<FrameId>> {
+        let Some(node) = self.module.0.tree.child(self.node_of(frame), call) else {
+            return Ok(Vec::new());
+        };
+        let instances = super::tolerate(self.expansion(frame, call, run))?
+            .into_iter()
+            .flat_map(|it| it.instances(frame, call));
         instances.map(|instance| self.called_frame(instance, node, run)).collect()
     }
 
@@ -171,18 +217,34 @@ fn check_count(value: &Value, rules: Rules) -> Result<Value> {
 }
 
 fn check_for_each(value: &Value) -> Result<Value> {
-    let refusal = |found: &'static str| Error::from(ErrorKind::mismatch("a map, or a set of strings", found));
+    let refusal =
+        |found: &'static str| Error::from(ErrorKind::mismatch("a map, or a set of strings", found));
     if !value.marks().is_empty() {
-        return Err(Error::new("`for_each` cannot be sensitive, because its keys show in addresses"));
+        return Err(Error::new(
+            "`for_each` cannot be sensitive, because its keys show in addresses",
+        ));
     }
-    let ty = value.as_collection().filter(|known| known.kind.has_keys()).map_or_else(|| Some(value.ty()), |_| None);
+    let ty = value
+        .as_collection()
+        .filter(|known| known.kind.has_keys())
+        .map_or_else(|| Some(value.ty()), |_| None);
     match (ty, value.as_slice()) {
         _ if value.is_null() => Err(refusal("null")),
-        (Some(Type::Set(_)), Some(_)) if !value.is_known() => Ok(Value::pending(Type::Dynamic, Refinement::default(), Needs::of([value]))),
-        (Some(Type::Set(_)), Some(keys)) if keys.iter().any(Value::is_null) => Err(refusal("a set with null in it")),
-        (Some(Type::Set(_)), Some(keys)) if keys.iter().any(|key| key.as_str().is_none()) => Err(refusal("a set of something else")),
-        (None | Some(Type::Set(_) | Type::Map(_) | Type::Object(_) | Type::Dynamic), _) => Ok(value.clone()),
-        (Some(Type::List(_) | Type::Tuple(_)), _) => Err(refusal(value.noun()).with_hint("`toset(...)` makes a set of a list")),
+        (Some(Type::Set(_)), Some(_)) if !value.is_known() => {
+            Ok(Value::pending(Type::Dynamic, Refinement::default(), Needs::of([value])))
+        }
+        (Some(Type::Set(_)), Some(keys)) if keys.iter().any(Value::is_null) => {
+            Err(refusal("a set with null in it"))
+        }
+        (Some(Type::Set(_)), Some(keys)) if keys.iter().any(|key| key.as_str().is_none()) => {
+            Err(refusal("a set of something else"))
+        }
+        (None | Some(Type::Set(_) | Type::Map(_) | Type::Object(_) | Type::Dynamic), _) => {
+            Ok(value.clone())
+        }
+        (Some(Type::List(_) | Type::Tuple(_)), _) => {
+            Err(refusal(value.noun()).with_hint("`toset(...)` makes a set of a list"))
+        }
         _ => Err(refusal(value.noun())),
     }
 }

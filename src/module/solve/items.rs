@@ -3,8 +3,8 @@
 use super::{Cell, FrameId, InstanceId, ROOT, Solver, merge};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::eval::Run;
-use crate::module::load::{Child, Item, ItemId, ItemKind, OutputBlock, Variable};
 use crate::module::Mode;
+use crate::module::load::{Child, Item, ItemId, ItemKind, OutputBlock, Variable};
 use crate::value::{Marks, Type, Value};
 
 impl Solver {
@@ -18,60 +18,101 @@ impl Solver {
             ItemKind::Call(_) => self.call_value(frame, id, None, run),
             ItemKind::Resource(resource) if !self.frame(frame).is_hypothetical => {
                 let expansion = self.expansion(frame, id, run)?;
-                let instances = expansion.instances(frame, id).map(|instance| self.get(Cell::Instance(instance), run));
-                let marks = if resource.mode == Mode::Ephemeral { Marks::EPHEMERAL } else { Marks::NONE };
-                Ok(expansion.assemble(instances.map(|instance| Ok(instance?.with_marks(marks))).collect::<Result<_>>()?))
+                let instances = expansion
+                    .instances(frame, id)
+                    .map(|instance| self.get(Cell::Instance(instance), run));
+                let marks =
+                    if resource.mode == Mode::Ephemeral { Marks::EPHEMERAL } else { Marks::NONE };
+                Ok(expansion.assemble(
+                    instances
+                        .map(|instance| Ok(instance?.with_marks(marks)))
+                        .collect::<Result<_>>()?,
+                ))
             }
             _ => Ok(Value::unknown(Type::Dynamic, &self.address(frame, id))),
         }
     }
 
-    fn variable_value(&self, frame: FrameId, id: ItemId, variable: &Variable, run: Run<'_>) -> Result<Value> {
+    fn variable_value(
+        &self,
+        frame: FrameId,
+        id: ItemId,
+        variable: &Variable,
+        run: Run<'_>,
+    ) -> Result<Value> {
         let item = self.item(frame, id);
         let Some(caller) = self.frame(frame).caller else {
             if frame != ROOT {
                 return Ok(variable.unknown(&self.address(frame, id)));
             }
-            let winner = self.ladder.assignments.get(&id).and_then(|assignments| assignments.last());
+            let winner =
+                self.ladder.assignments.get(&id).and_then(|assignments| assignments.last());
             return match (winner, self.supplied.take_whole(&item.address, winner.is_none())) {
                 (Some(winner), _) => winner.value.clone(),
-                (_, Some(supplied)) => variable.accept(supplied, run.rules()).map_err(|error| error.placed(&item.place)),
+                (_, Some(supplied)) => variable
+                    .accept(supplied, run.rules())
+                    .map_err(|error| error.placed(&item.place)),
                 _ => Ok(variable.unknown(&item.address)),
             };
         };
         let Some((formula, _)) = self.item(caller.frame, caller.item).passed(&item.name) else {
-            return Ok(variable.default.as_ref().map_or_else(|| variable.unknown(&self.address(frame, id)), |(default, _)| default.clone()));
+            return Ok(variable.default.as_ref().map_or_else(
+                || variable.unknown(&self.address(frame, id)),
+                |(default, _)| default.clone(),
+            ));
         };
         let given = formula.evaluate(run, &self.instance_site(caller, run)?)?;
         if variable.constraint.ty.kind().is_some() {
             run.budget.spend_bytes(given.weight() / 8)?;
         }
         variable.accept(given, run.rules()).map_err(|error| {
-            error.placed(&formula.place()).with_related(item.place.clone(), format!("this is the value for `{}`", item.address))
+            error.placed(&formula.place()).with_related(
+                item.place.clone(),
+                format!("this is the value for `{}`", item.address),
+            )
         })
     }
 
     /// An error for each variable of the root module that needs a value and has none.
     pub fn missing_variables(&self) -> impl Iterator<Item = Error> {
         let lacks_value = |&(id, item): &(ItemId, &Item)| {
-            matches!(item.kind, ItemKind::Variable(_)) && !self.ladder.assignments.contains_key(&id) && !self.supplied.has(&item.address)
+            matches!(item.kind, ItemKind::Variable(_))
+                && !self.ladder.assignments.contains_key(&id)
+                && !self.supplied.has(&item.address)
         };
         self.definition(ROOT).enumerate().filter(lacks_value).map(|(_, item)| {
-            let error = Error::from(ErrorKind::Input(format!("`{}` has no default, and no value was given", item.address).into()));
-            error.placed(&item.place).with_hint(format!("give it one with `-var {}=...` or in terraform.tfvars", item.name))
+            let error = Error::from(ErrorKind::Input(
+                format!("`{}` has no default, and no value was given", item.address).into(),
+            ));
+            error.placed(&item.place).with_hint(format!(
+                "give it one with `-var {}=...` or in terraform.tfvars",
+                item.name
+            ))
         })
     }
 
-    fn output_value(&self, frame: FrameId, item: &Item, output: &OutputBlock, run: Run<'_>) -> Result<Value> {
+    fn output_value(
+        &self,
+        frame: FrameId,
+        item: &Item,
+        output: &OutputBlock,
+        run: Run<'_>,
+    ) -> Result<Value> {
         let mut value = output.value.evaluate(run, &self.site(frame))?;
         if let Some(constraint) = &output.constraint {
-            value = constraint.apply(&value, run.rules()).map_err(|error| error.placed(&output.value.place()))?;
+            value = constraint
+                .apply(&value, run.rules())
+                .map_err(|error| error.placed(&output.value.place()))?;
         }
         let refusal = match frame == ROOT {
-            true if output.ephemeral => Some(("an output of the root module cannot be ephemeral", "remove `ephemeral = true`")),
-            _ if value.is_ephemeral() && !output.ephemeral => {
-                Some(("this output would keep an ephemeral value", "`ephemeralasnull(...)` leaves such values out"))
-            }
+            true if output.ephemeral => Some((
+                "an output of the root module cannot be ephemeral",
+                "remove `ephemeral = true`",
+            )),
+            _ if value.is_ephemeral() && !output.ephemeral => Some((
+                "this output would keep an ephemeral value",
+                "`ephemeralasnull(...)` leaves such values out",
+            )),
             true if value.is_sensitive() && !output.sensitive && self.recording.is_none() => {
                 Some(("this output would show a sensitive value", "add `sensitive = true` to it"))
             }
@@ -80,36 +121,61 @@ impl Solver {
         if let Some((message, hint)) = refusal {
             return Err(Error::new(message).placed(&item.place).with_hint(hint));
         }
-        if let Some(recorded) = self.snapshot().filter(|_| frame == ROOT).and_then(|snapshot| snapshot.outputs.get(&item.name)) {
+        if let Some(recorded) = self
+            .snapshot()
+            .filter(|_| frame == ROOT)
+            .and_then(|snapshot| snapshot.outputs.get(&item.name))
+        {
             value = merge::output(recorded, value);
         }
-        if output.sensitive && (frame == ROOT || run.environment.dialect.profile().modules.conditions_and_marks) {
+        if output.sensitive
+            && (frame == ROOT || run.environment.dialect.profile().modules.conditions_and_marks)
+        {
             value = value.sensitive();
         }
         Ok(value.with_marks(if output.ephemeral { Marks::EPHEMERAL } else { Marks::NONE }))
     }
 
     /// A module call, for a reference that reads only the output `name`.
-    pub(super) fn one_output(&self, frame: FrameId, call: ItemId, name: &str, run: Run<'_>) -> Result<Value> {
+    pub(super) fn one_output(
+        &self,
+        frame: FrameId,
+        call: ItemId,
+        name: &str,
+        run: Run<'_>,
+    ) -> Result<Value> {
         /// Stands for an output that the module lacks.
         const NO_OUTPUT: ItemId = ItemId::MAX;
         let tree = &self.module.0.tree;
-        let Some(child) = tree.child(self.node_of(frame), call) else { return self.get(Cell::Item(frame, call), run) };
+        let Some(child) = tree.child(self.node_of(frame), call) else {
+            return self.get(Cell::Item(frame, call), run);
+        };
         let output = tree.node(child).definition.outputs.get(name).copied();
         if output.is_none() && run.environment.dialect.profile().modules.checks_output_names {
-            return Err(ErrorKind::Undeclared { address: format!("{}.{name}", self.item(frame, call).address).into() }.into());
+            return Err(ErrorKind::Undeclared {
+                address: format!("{}.{name}", self.item(frame, call).address).into(),
+            }
+            .into());
         }
         self.get(Cell::Projection(frame, call, output.unwrap_or(NO_OUTPUT)), run)
     }
 
-    pub(super) fn call_value(&self, frame: FrameId, call: ItemId, only: Option<ItemId>, run: Run<'_>) -> Result<Value> {
+    pub(super) fn call_value(
+        &self,
+        frame: FrameId,
+        call: ItemId,
+        only: Option<ItemId>,
+        run: Run<'_>,
+    ) -> Result<Value> {
         let child = self.module.0.tree.node(self.node_of(frame)).children.get(&call);
         if self.frame(frame).is_hypothetical {
             return Ok(Value::unknown(Type::Dynamic, &self.address(frame, call)));
         }
         let expansion = self.expansion(frame, call, run)?;
         let instances = expansion.instances(frame, call).map(|instance| match child {
-            Some(&Child::Loaded(node)) => self.outputs_of(self.called_frame(instance, node, run)?, only, run),
+            Some(&Child::Loaded(node)) => {
+                self.outputs_of(self.called_frame(instance, node, run)?, only, run)
+            }
             Some(Child::Failed(error)) => Err(error.clone()),
             _ => self.absent_module(instance, run),
         });
@@ -118,11 +184,14 @@ impl Solver {
 
     fn outputs_of(&self, frame: FrameId, only: Option<ItemId>, run: Run<'_>) -> Result<Value> {
         let definition = self.definition(frame);
-        let entry = |id| Ok((definition.item(id).name.clone(), self.get(Cell::Item(frame, id), run)?));
+        let entry =
+            |id| Ok((definition.item(id).name.clone(), self.get(Cell::Item(frame, id), run)?));
         let entries = match only {
             Some(id) if (id as usize) < definition.items.len() => vec![entry(id)?],
             // Nothing will read these, but their names let the error suggest one.
-            Some(_) => Vec::from_iter(definition.outputs.keys().map(|name| (name.clone(), Value::NULL))),
+            Some(_) => {
+                Vec::from_iter(definition.outputs.keys().map(|name| (name.clone(), Value::NULL)))
+            }
             None => definition.sorted_outputs.iter().map(|&id| entry(id)).collect::<Result<_>>()?,
         };
         run.budget.spend(entries.len() as u64)?;
@@ -131,6 +200,8 @@ impl Solver {
 
     fn absent_module(&self, instance: InstanceId, run: Run<'_>) -> Result<Value> {
         let address = self.instance_address(instance, run)?;
-        Ok(self.supplied.complete(Value::open_object(&address, Value::object_of(Vec::new())), &address))
+        Ok(self
+            .supplied
+            .complete(Value::open_object(&address, Value::object_of(Vec::new())), &address))
     }
 }

@@ -100,7 +100,9 @@ struct Frames {
 impl Cell {
     fn owner(self) -> (FrameId, ItemId) {
         match self {
-            Self::Item(frame, item) | Self::Expansion(frame, item) | Self::Projection(frame, item, _) => (frame, item),
+            Self::Item(frame, item)
+            | Self::Expansion(frame, item)
+            | Self::Projection(frame, item, _) => (frame, item),
             Self::Arguments(instance) | Self::Instance(instance) => (instance.frame, instance.item),
         }
     }
@@ -109,8 +111,13 @@ impl Cell {
 impl Solver {
     pub(super) fn new(module: Module, inputs: Inputs) -> Result<Self> {
         let environment = &*module.0.engine.0;
-        let ladder = Ladder::build(&module.0, &inputs, Run::new(environment, &Budget::new(&environment.limits)))?;
-        let root = Frame { node: 0, prefix: SmolStr::default(), caller: None, is_hypothetical: false };
+        let ladder = Ladder::build(
+            &module.0,
+            &inputs,
+            Run::new(environment, &Budget::new(&environment.limits)),
+        )?;
+        let root =
+            Frame { node: 0, prefix: SmolStr::default(), caller: None, is_hypothetical: false };
         Ok(Self {
             module,
             ladder,
@@ -126,7 +133,9 @@ impl Solver {
     }
 
     pub fn get(&self, cell: Cell, run: Run<'_>) -> Result<Value> {
-        if let Some(memo) = self.cells.borrow().get(&cell).filter(|memo| run.speculative || !memo.is_provisional) {
+        if let Some(memo) =
+            self.cells.borrow().get(&cell).filter(|memo| run.speculative || !memo.is_provisional)
+        {
             return memo.result.clone();
         }
         let (frame, item) = cell.owner();
@@ -147,7 +156,9 @@ impl Solver {
         match cell {
             Cell::Item(frame, item) => self.item_value(frame, item, run),
             Cell::Expansion(frame, item) => self.expand(frame, item, run),
-            Cell::Projection(frame, call, output) => self.call_value(frame, call, Some(output), run),
+            Cell::Projection(frame, call, output) => {
+                self.call_value(frame, call, Some(output), run)
+            }
             Cell::Arguments(instance) => self.arguments(instance, run),
             Cell::Instance(instance) => self.instance_value(instance, run),
         }
@@ -182,7 +193,12 @@ impl Solver {
     pub fn hypothetical_frame(&self, node: NodeId) -> FrameId {
         let Frames { all, hypothetical, .. } = &mut *self.frames.borrow_mut();
         *hypothetical.entry(node).or_insert_with(|| {
-            all.push(Frame { node, prefix: self.module.0.tree.node(node).prefix.clone(), caller: None, is_hypothetical: true });
+            all.push(Frame {
+                node,
+                prefix: self.module.0.tree.node(node).prefix.clone(),
+                caller: None,
+                is_hypothetical: true,
+            });
             all.len() as FrameId - 1
         })
     }

@@ -40,8 +40,14 @@ impl Solver {
 
     /// The scope inside one instance of a block.
     pub fn instance_site(&self, instance: InstanceId, run: Run<'_>) -> Result<Site<'_>> {
-        let (key, each_value) = self.expansion(instance.frame, instance.item, run)?.entry(instance.position);
-        Ok(Site { key, each_value, repetition: self.item(instance.frame, instance.item).repetition(), ..self.site(instance.frame) })
+        let (key, each_value) =
+            self.expansion(instance.frame, instance.item, run)?.entry(instance.position);
+        Ok(Site {
+            key,
+            each_value,
+            repetition: self.item(instance.frame, instance.item).repetition(),
+            ..self.site(instance.frame)
+        })
     }
 
     /// The scope inside a block, for whichever instance it may have.
@@ -51,14 +57,27 @@ impl Solver {
             Repetition::Count(_) => Value::unknown(Type::Number, "count.index"),
             _ => Value::unknown(Type::String, "each.key"),
         };
-        Site { key, each_value: Value::unknown(Type::Dynamic, "each.value"), repetition, ..self.site(frame) }
+        Site {
+            key,
+            each_value: Value::unknown(Type::Dynamic, "each.value"),
+            repetition,
+            ..self.site(frame)
+        }
     }
 }
 
 impl Site<'_> {
     pub fn resolve(&self, reference: &Reference<'_>) -> Result<(Target, usize)> {
-        let context = Context { repetition: self.repetition, has_self: self.itself.is_some(), iterators: &self.iterators.0 };
-        self.definition.resolve(reference, context, &self.solver.module.0.engine.0.dialect.profile().modules)
+        let context = Context {
+            repetition: self.repetition,
+            has_self: self.itself.is_some(),
+            iterators: &self.iterators.0,
+        };
+        self.definition.resolve(
+            reference,
+            context,
+            &self.solver.module.0.engine.0.dialect.profile().modules,
+        )
     }
 
     fn read_item(&self, id: ItemId, reference: &Reference<'_>) -> Result<Value> {
@@ -92,9 +111,13 @@ impl Scope for Site<'_> {
         let module = &self.solver.module.0;
         Ok(match self.resolve(reference)?.0 {
             Target::Item(id) => return self.read_item(id, reference),
-            Target::ModulePath => module.tree.node(self.solver.node_of(self.frame)).path.as_str().into(),
+            Target::ModulePath => {
+                module.tree.node(self.solver.node_of(self.frame)).path.as_str().into()
+            }
             Target::RootPath => ".".into(),
-            Target::WorkingPath => module.working_folder.to_string_lossy().replace('\\', "/").into(),
+            Target::WorkingPath => {
+                module.working_folder.to_string_lossy().replace('\\', "/").into()
+            }
             Target::Workspace => self.solver.workspace.clone(),
             Target::Applying => Value::from(false).with_marks(Marks::EPHEMERAL),
             _ => return Err(Error::new("this reference has no value here")),

@@ -19,8 +19,13 @@ impl Solver {
     /// The variables and resources of the root module.
     pub fn recorded_addresses(&self) -> impl Iterator<Item = String> {
         self.sourceless().into_iter().flat_map(|snapshot| {
-            let blocks = snapshot.keys.keys().filter(|block| !block.starts_with("module.") || !block[7..].contains('.'));
-            blocks.map(ToString::to_string).chain(snapshot.variables.iter().map(|(name, _)| format!("var.{name}")))
+            let blocks = snapshot
+                .keys
+                .keys()
+                .filter(|block| !block.starts_with("module.") || !block[7..].contains('.'));
+            blocks
+                .map(ToString::to_string)
+                .chain(snapshot.variables.iter().map(|(name, _)| format!("var.{name}")))
         })
     }
 
@@ -35,8 +40,12 @@ impl Solver {
         if is_declared {
             return Ok(names);
         }
-        let error = reference.undeclared(names).suggesting(&address, Vec::from_iter(self.recorded_addresses()).iter().map(String::as_str));
-        Err(error.with_note("with no source, only the variables and resources in the file can be read"))
+        let error = reference.undeclared(names).suggesting(
+            &address,
+            Vec::from_iter(self.recorded_addresses()).iter().map(String::as_str),
+        );
+        Err(error
+            .with_note("with no source, only the variables and resources in the file can be read"))
     }
 
     pub fn read_recorded(&self, reference: &Reference<'_>) -> Result<Value> {
@@ -44,15 +53,23 @@ impl Solver {
         let snapshot = self.sourceless().ok_or_else(|| reference.undeclared(names))?;
         match reference.root() {
             "var" => {
-                let found = snapshot.variables.iter().find(|(name, _)| reference.name(1) == Some(name));
+                let found =
+                    snapshot.variables.iter().find(|(name, _)| reference.name(1) == Some(name));
                 found.map(|(_, value)| value.clone()).ok_or_else(|| reference.undeclared(names))
             }
-            "module" => Err(Error::new(format!("a {} does not record the outputs of child modules", snapshot.noun))
-                .with_hint("run this in the folder that has the source")),
+            "module" => Err(Error::new(format!(
+                "a {} does not record the outputs of child modules",
+                snapshot.noun
+            ))
+            .with_hint("run this in the folder that has the source")),
             _ => {
                 let environment = &*self.module.0.engine.0;
                 let budget = crate::function::Budget::new(&environment.limits);
-                self.recorded_resource(snapshot, &reference.address(names), Run::new(environment, &budget))
+                self.recorded_resource(
+                    snapshot,
+                    &reference.address(names),
+                    Run::new(environment, &budget),
+                )
             }
         }
     }
@@ -67,9 +84,9 @@ impl Solver {
         instances.sort_by_key(|(key, _)| key.as_i64());
         Ok(match instances.first() {
             Some((key, only)) if key.is_null() => only.clone(),
-            Some((key, _)) if key.as_str().is_some() => {
-                Value::object(instances.into_iter().filter_map(|(key, value)| Some((key.as_str()?, value))))
-            }
+            Some((key, _)) if key.as_str().is_some() => Value::object(
+                instances.into_iter().filter_map(|(key, value)| Some((key.as_str()?, value))),
+            ),
             _ => Value::tuple(instances.into_iter().map(|(_, value)| value)),
         })
     }
@@ -89,7 +106,8 @@ impl Solver {
     fn recorded_value(&self, position: usize, run: Run<'_>) -> Result<Value> {
         let (record, outlines) = (&self.records()[position], self.outlines(run)?);
         let attributes = record.attributes.as_ref().map_err(|&reason| Error::new(reason))?;
-        let merged = merge::instance(attributes, outlines[position].configured.as_ref(), &record.address);
+        let merged =
+            merge::instance(attributes, outlines[position].configured.as_ref(), &record.address);
         Ok(self.supplied.complete(merged, &record.address))
     }
 
@@ -105,7 +123,9 @@ impl Solver {
             place: None,
             is_recorded: record.is_counted,
             notes: outline.notes.clone(),
-            dependencies: vec![outline.depends_on.iter().map(|&other| records[other].address.clone()).collect()],
+            dependencies: vec![
+                outline.depends_on.iter().map(|&other| records[other].address.clone()).collect(),
+            ],
         })
     }
 
@@ -113,14 +133,19 @@ impl Solver {
     pub(super) fn recorded_instances(&self, run: Run<'_>) -> Result<Vec<Instance>> {
         let (records, outlines) = (self.records(), self.outlines(run)?);
         let mut is_seen = vec![false; records.len()];
-        let mut pending = Vec::from_iter((0..records.len()).rev().map(|position| (position, false)));
+        let mut pending =
+            Vec::from_iter((0..records.len()).rev().map(|position| (position, false)));
         let mut instances = Vec::new();
         while let Some((position, is_ready)) = pending.pop() {
             if is_ready {
                 instances.push(self.recorded_instance(position, run)?);
-            } else if records[position].attributes.is_ok() && !std::mem::replace(&mut is_seen[position], true) {
+            } else if records[position].attributes.is_ok()
+                && !std::mem::replace(&mut is_seen[position], true)
+            {
                 pending.push((position, true));
-                pending.extend(outlines[position].depends_on.iter().rev().map(|&other| (other, false)));
+                pending.extend(
+                    outlines[position].depends_on.iter().rev().map(|&other| (other, false)),
+                );
             }
         }
         Ok(instances)

@@ -44,7 +44,13 @@ impl Solver {
     pub fn supply(&mut self, address: &str, value: Value) {
         let (parent, step) = split(address);
         let offer = Offer { value, taken: None.into() };
-        let is_repeat = self.supplied.values.entry(parent.into()).or_default().insert(step.into(), offer).is_some();
+        let is_repeat = self
+            .supplied
+            .values
+            .entry(parent.into())
+            .or_default()
+            .insert(step.into(), offer)
+            .is_some();
         let cells = self.cells.get_mut();
         if is_repeat {
             // What the earlier value made known no longer says that it depends on it.
@@ -59,9 +65,13 @@ impl Solver {
             cells.iter().for_each(|(&cell, memo)| self.supplied.watch(cell, &memo.result));
         }
         let waiting = self.supplied.waiting.get_mut().get_or_insert_default();
-        for cell in [address, parent].into_iter().filter_map(|address| waiting.remove(address)).flatten() {
+        for cell in
+            [address, parent].into_iter().filter_map(|address| waiting.remove(address)).flatten()
+        {
             let stale = cells.remove(&cell);
-            if let (Cell::Expansion(..), Some(stale)) = (cell, stale) && stale.result.is_ok_and(|value| value.is_unknown()) {
+            if let (Cell::Expansion(..), Some(stale)) = (cell, stale)
+                && stale.result.is_ok_and(|value| value.is_unknown())
+            {
                 *self.index.get_mut() = Default::default();
             }
         }
@@ -77,7 +87,9 @@ impl Supplied {
                     unknown.needs.addresses().iter().for_each(&mut *note);
                     unknown.attributes.iter().for_each(|attributes| visit(attributes, note));
                 }
-                Repr::Collection(parts) if parts.summary.has_unknown => parts.values().iter().for_each(|part| visit(part, note)),
+                Repr::Collection(parts) if parts.summary.has_unknown => {
+                    parts.values().iter().for_each(|part| visit(part, note))
+                }
                 _ => {}
             }
         }
@@ -118,11 +130,17 @@ impl Supplied {
             return whole.map_or_else(|| value.clone(), |whole| whole.with_marks(value.marks()));
         };
         let offers = self.values.get(address);
-        if !parts.kind.is_structure() || offers.is_none() && whole.is_none() && !parts.summary.has_unknown {
+        if !parts.kind.is_structure()
+            || offers.is_none() && whole.is_none() && !parts.summary.has_unknown
+        {
             return value.clone();
         }
         if !parts.kind.has_keys() {
-            let elements = parts.values().iter().enumerate().map(|(index, part)| self.fill(part, &format!("{address}[{index}]")));
+            let elements = parts
+                .values()
+                .iter()
+                .enumerate()
+                .map(|(index, part)| self.fill(part, &format!("{address}[{index}]")));
             return Value::tuple(elements).with_marks(value.marks());
         }
         // Later entries win, so what is known overrides an object supplied for the whole.
@@ -136,18 +154,33 @@ impl Supplied {
         }
         for (name, part) in parts.entries() {
             let is_settled = part.is_known() && offers.is_none();
-            entries.push((name.clone(), if is_settled { part.clone() } else { self.fill(part, &format!("{address}.{name}")) }));
+            entries.push((
+                name.clone(),
+                if is_settled {
+                    part.clone()
+                } else {
+                    self.fill(part, &format!("{address}.{name}"))
+                },
+            ));
         }
         let object = Value::object_of(entries);
-        if own.is_some() && whole.is_none() { Value::open_object(address, object) } else { object }.with_marks(value.marks())
+        if own.is_some() && whole.is_none() { Value::open_object(address, object) } else { object }
+            .with_marks(value.marks())
     }
 
     /// A warning for each supplied value that had no effect.
     pub fn unheeded(&self) -> Vec<Error> {
-        let offers = self.values.iter().flat_map(|(parent, offers)| offers.iter().map(move |(step, offer)| (parent, step, offer)));
+        let offers = self.values.iter().flat_map(|(parent, offers)| {
+            offers.iter().map(move |(step, offer)| (parent, step, offer))
+        });
         let mut messages = Vec::from_iter(offers.filter_map(|(parent, step, offer)| {
-            let reason = if offer.taken.get() == Some(false) { "is ignored: that value is already known" } else { "is unused: nothing waits for that address" };
-            (offer.taken.get() != Some(true)).then(|| format!("the override of `{parent}{step}` {reason}"))
+            let reason = if offer.taken.get() == Some(false) {
+                "is ignored: that value is already known"
+            } else {
+                "is unused: nothing waits for that address"
+            };
+            (offer.taken.get() != Some(true))
+                .then(|| format!("the override of `{parent}{step}` {reason}"))
         }));
         messages.sort();
         messages.into_iter().map(|message| ErrorKind::Input(message.into()).into()).collect()
