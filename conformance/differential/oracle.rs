@@ -12,6 +12,7 @@ use regex::Regex;
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
+use crate::harness::modules::{self, Case};
 use crate::harness::subject::Setting;
 use crate::harness::{self, answer};
 
@@ -53,6 +54,29 @@ impl Oracle {
             Setting::Console => expressions.iter().map(|e| self.console(e)).collect(),
             _ => expressions.chunks(BATCH).flat_map(|batch| self.bisecting(batch)).collect(),
         }
+    }
+
+    /// The outputs after an apply.
+    pub fn module(&self, case: &Case) -> Option<String> {
+        let folder = case.folder();
+        let mut apply = vec!["apply", "-auto-approve", "-input=false"];
+        apply.extend(case.arguments.iter().map(String::as_str));
+        let mut printed = String::new();
+        for arguments in [&["get"][..], &apply, &["output", "-json"]] {
+            match Self::finish(self.command(&folder, arguments).envs(case.environment.clone()), "")?
+            {
+                Output { succeeded: true, out, .. } => printed = out,
+                _ => return Some("error".into()),
+            }
+        }
+        let outputs: BTreeMap<String, Json> = serde_json::from_str(&printed).ok()?;
+        Some(modules::outputs(outputs.iter().map(|(name, output)| {
+            let sensitive = output["sensitive"] == true;
+            (
+                name.as_str(),
+                answer::value(self.dialect, &output["value"], &output["type"], sensitive),
+            )
+        })))
     }
 
     fn bisecting(&self, expressions: &[String]) -> Vec<Option<String>> {
@@ -108,15 +132,21 @@ impl Oracle {
         folder
     }
 
-    /// `None` if the program crashed.
     fn run(&self, folder: &TempDir, arguments: &[&str], line: &str) -> Option<Output> {
-        let mut child = Command::new(&self.binary)
-            .args(arguments)
-            .arg("-no-color")
-            .current_dir(folder)
-            .env_clear()
-            .envs([("CHECKPOINT_DISABLE", "1"), ("TZ", "UTC"), ("GOGC", "400")])
-            .env("HOME", folder.path())
+        Self::finish(&mut self.command(folder, arguments), line)
+    }
+
+    fn command(&self, folder: &TempDir, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.args(arguments).arg("-no-color").current_dir(folder).env_clear();
+        command.envs([("CHECKPOINT_DISABLE", "1"), ("TZ", "UTC"), ("GOGC", "400")]);
+        command.env("HOME", folder.path().join("home"));
+        command
+    }
+
+    /// `None` if the program crashed.
+    fn finish(command: &mut Command, line: &str) -> Option<Output> {
+        let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

@@ -1,6 +1,7 @@
 //! What the table runner and the differential tester share: the tables and our own answers.
 
 pub mod answer;
+pub mod modules;
 pub mod subject;
 pub mod table;
 

@@ -1,8 +1,9 @@
 //! This crate's answer to an expression.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
-use hcl_eval::{Dialect, Engine, Host, Result, Type, Value, Vars};
+use hcl_eval::{Configuration, Dialect, Engine, Host, Inputs, Result, Value};
 
 use super::answer;
 
@@ -23,42 +24,17 @@ pub enum Setting {
 
 pub struct Subject {
     engine: Engine,
-    scope: Vars,
+    scope: Configuration,
     setting: Setting,
 }
 
 impl Subject {
     pub fn new(dialect: Dialect, setting: Setting) -> Self {
-        let host =
-            Host::default().working_dir(".").home_dir("home").allow_clock().allow_randomness();
-        let engine = Engine::builder(dialect).host(host).build();
-        let e = |t: &str| hcl_eval::eval(t).unwrap();
-        let mut scope = Vars::new();
-        if setting != Setting::Applied {
-            for (n, t) in [
-                ("s", "string"),
-                ("n", "number"),
-                ("b", "bool"),
-                ("l", "list(string)"),
-                ("st", "set(string)"),
-                ("m", "map(number)"),
-                ("o", "object({name=string,ports=list(number)})"),
-                ("any", "any"),
-            ] {
-                let a = format!("var.{n}");
-                let ty: Type = e(&format!("convert(null, {t})")).ty();
-                scope = scope.set(&a, Value::unknown(ty, &a));
-            }
-            for (n, t) in [
-                ("secret", "\"hunter2\""),
-                ("secret_number", "42"),
-                ("secret_list", "tolist([\"p\",\"q\"])"),
-                ("secret_map", "tomap({user=\"admin\",pass=\"hunter2\"})"),
-            ] {
-                scope = scope.set(&format!("var.{n}"), e(t).sensitive());
-            }
-        }
-        Self { engine, scope, setting }
+        let folder =
+            super::path(if setting == Setting::Applied { "expressions" } else { "console" });
+        let engine = Engine::builder(dialect).host(host(&folder)).build();
+        let scope = engine.load_module(folder).and_then(|module| module.instantiate(Inputs::new()));
+        Self { engine, scope: scope.expect("the module is valid"), setting }
     }
 
     /// The answer, and the message if it is an error.
@@ -87,6 +63,13 @@ impl Subject {
             }
         })
     }
+}
+
+/// All that the real program has when it runs in `folder`.
+pub fn host(folder: &Path) -> Host {
+    let files =
+        Host::default().allow_read(folder).working_dir(folder).home_dir(folder.join("home"));
+    files.allow_clock().allow_randomness()
 }
 
 pub fn spell_value(dialect: Dialect, value: &Value) -> String {

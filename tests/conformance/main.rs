@@ -3,7 +3,10 @@
 mod divergences;
 #[path = "../../conformance/harness/mod.rs"]
 mod harness;
+mod modules;
+mod truthiness;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -28,16 +31,35 @@ fn main() -> ExitCode {
     let divergences = Arc::new(Divergences::read());
     let mut trials = Vec::new();
     let mut columns = Vec::new();
+    let mut add = |name: &str, dialect, run: Box<dyn FnOnce() -> Vec<Outcome> + Send>| {
+        let (name, divergences) = (name.to_owned(), divergences.clone());
+        columns.push((name.clone(), dialect));
+        trials.push(Trial::test(format!("{name} {dialect}"), move || {
+            divergences.judge(&name, dialect, &run())
+        }));
+    };
     for name in ["expressions", "console"].into_iter().flat_map(tables_in) {
         let table = Arc::new(Table::read(&harness::path(&format!("{name}.txt"))));
         for (column, &dialect) in table.dialects.iter().enumerate() {
-            columns.push((name.clone(), dialect));
-            let (name, table, divergences) = (name.clone(), table.clone(), divergences.clone());
-            trials.push(Trial::test(format!("{name} {dialect}"), move || {
-                divergences.judge(&name, dialect, &run_column(&table, column))
-            }));
+            let table = table.clone();
+            add(&name, dialect, Box::new(move || run_column(&table, column)));
         }
     }
+    for name in tables_in("modules") {
+        let cases = Arc::new(harness::modules::read(&harness::path(&format!("{name}.txt"))));
+        let answers = cases.iter().flat_map(|case| &case.answers);
+        for dialect in BTreeSet::from_iter(answers.map(|(dialect, _)| *dialect)) {
+            let cases = cases.clone();
+            add(
+                &name,
+                dialect,
+                Box::new(move || {
+                    cases.iter().filter_map(|case| modules::run(case, dialect)).collect()
+                }),
+            );
+        }
+    }
+    trials.push(Trial::test("truthiness page", truthiness::page_matches_table));
     trials.push(Trial::test("divergences", move || divergences.belong_to(&columns)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
