@@ -98,8 +98,7 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
     ErrorKind::Input(format!("cannot read {path:?}: {error}").into()).into()
 }
 
-/// Reads a text file, which errors will call `name`.
-pub(crate) fn read_source(path: &Path, name: &str, limits: &Limits) -> Result<Source> {
+pub(crate) fn read_bytes(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     let read = || {
         let mut bytes = Vec::new();
         let mut file =
@@ -110,7 +109,12 @@ pub(crate) fn read_source(path: &Path, name: &str, limits: &Limits) -> Result<So
     limits
         .check(Limit::SourceSize, bytes.len() as u64)
         .map_err(|error| error.with_note(format!("while reading {path:?}")))?;
-    let text = String::from_utf8(bytes).map_err(|error| {
+    Ok(bytes)
+}
+
+/// Reads a text file, which errors will call `name`.
+pub(crate) fn read_source(path: &Path, name: &str, limits: &Limits) -> Result<Source> {
+let text = String::from_utf8(read_bytes(path, limits)?).map_err(|error| {
         Error::from(ErrorKind::Input(format!("{path:?} is not UTF-8 text: {error}").into()))
             .with_hint("save it as UTF-8")
     })?;

@@ -16,7 +16,7 @@ pub(crate) use definition::{
     Content, Definition, Edge, Item, ItemId, ItemKind, ModuleCall, Nested, OutputBlock, Repetition,
     Resource, Rule,
 };
-pub(crate) use files::{VALUES, parse, read_source, sorted_names, unreadable};
+pub(crate) use files::{VALUES, parse, read_bytes, read_source, sorted_names, unreadable};
 pub(crate) use graph::Graph;
 pub(crate) use target::{Context, Target};
 pub(crate) use tree::{Child, NodeId, Tree};
