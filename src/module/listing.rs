@@ -23,11 +23,15 @@ impl Mode {
     pub(crate) const ALL: [Self; 3] = [Self::Managed, Self::Data, Self::Ephemeral];
 
     /// The address of a resource within its module.
-pub(crate) fn address(self, type_name: &str, name: &str) -> String {
- if self == Self::Managed { format!("{type_name}.{name}") } else { format!("{self}.{type_name}.{name}") }
-}
+    pub(crate) fn address(self, type_name: &str, name: &str) -> String {
+        if self == Self::Managed {
+            format!("{type_name}.{name}")
+        } else {
+            format!("{self}.{type_name}.{name}")
+        }
+    }
 
-pub(crate) fn of_block(kind: &str) -> Option<Self> {
+    pub(crate) fn of_block(kind: &str) -> Option<Self> {
         match kind {
             "resource" => Some(Self::Managed),
             "data" => Some(Self::Data),

@@ -14,10 +14,16 @@ pub(super) type Segment = (SmolStr, Value);
 /// The segments of `module.a["x"].aws_subnet.b[0].id`, as far as they are plain.
 pub(super) fn segments(address: &str) -> Vec<Segment> {
     let mut segments: Vec<Segment> = Vec::new();
-    let Ok((ast, expr)) = parse_expression(Source::new("", address), Dialect::V1.profile(), &Limits::default()) else {
+    let Ok((ast, expr)) =
+        parse_expression(Source::new("", address), Dialect::V1.profile(), &Limits::default())
+    else {
         return segments;
     };
-    let Some(reference) = ast.references(expr.references).first().map(|site| Reference::new(&ast, site)) else { return segments };
+    let Some(reference) =
+        ast.references(expr.references).first().map(|site| Reference::new(&ast, site))
+    else {
+        return segments;
+    };
     for position in 0.. {
         match (reference.name(position), reference.literal_key(position), segments.last_mut()) {
             (Some(name), ..) => segments.push((name.into(), Value::NULL)),

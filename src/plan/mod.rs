@@ -65,16 +65,23 @@ impl Engine {
         if bytes.starts_with(b"PK\x03\x04") {
             return Err(unreadable("this is a binary plan").with_hint(SHOW));
         }
-        let text = str::from_utf8(bytes).map_err(|_| unreadable("this is not UTF-8 text").with_hint("save it as UTF-8"))?;
-        let document = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            // serde's own message can quote the file, which holds secrets.
-            let at = format!("line {}, column {}", error.line(), error.column());
-            match error.classify() {
-                serde_json::error::Category::Eof => unreadable(format!("the file is cut short at {at}")).with_hint("write it again"),
-                serde_json::error::Category::Data => unreadable(format!("this is not a plan or state: see {at}")).with_hint(SHOW),
-                _ => unreadable(format!("this is not JSON: see {at}")).with_hint(SHOW),
-            }
-        })?;
+        let text = str::from_utf8(bytes)
+            .map_err(|_| unreadable("this is not UTF-8 text").with_hint("save it as UTF-8"))?;
+        let document =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+                // serde's own message can quote the file, which holds secrets.
+                let at = format!("line {}, column {}", error.line(), error.column());
+                match error.classify() {
+                    serde_json::error::Category::Eof => {
+                        unreadable(format!("the file is cut short at {at}"))
+                            .with_hint("write it again")
+                    }
+                    serde_json::error::Category::Data => {
+                        unreadable(format!("this is not a plan or state: see {at}")).with_hint(SHOW)
+                    }
+                    _ => unreadable(format!("this is not JSON: see {at}")).with_hint(SHOW),
+                }
+            })?;
         Ok(Plan(Arc::new(records::read(document, &self.0.limits)?)))
     }
 }

@@ -40,32 +40,60 @@ struct Tracker<'a> {
     trails: HashMap<(SmolStr, &'a str), Rc<Trail>>,
 }
 
-pub(super) fn from_dependencies(snapshot: &Snapshot, lists: &[Vec<String>], budget: &Budget) -> Result<Vec<Outline>> {
+pub(super) fn from_dependencies(
+    snapshot: &Snapshot,
+    lists: &[Vec<String>],
+    budget: &Budget,
+) -> Result<Vec<Outline>> {
     let mut by_resource = HashMap::<String, Vec<usize>>::default();
-    for (position, record) in snapshot.records.iter().enumerate().filter(|(_, record)| record.attributes.is_ok()) {
-        let modules = String::from_iter(address::calls(&record.prefix).iter().map(|(name, _)| format!("module.{name}.")));
-        by_resource.entry(modules + &record.mode.address(&record.type_name, &record.name)).or_default().push(position);
+    for (position, record) in
+        snapshot.records.iter().enumerate().filter(|(_, record)| record.attributes.is_ok())
+    {
+        let modules = String::from_iter(
+            address::calls(&record.prefix).iter().map(|(name, _)| format!("module.{name}.")),
+        );
+        by_resource
+            .entry(modules + &record.mode.address(&record.type_name, &record.name))
+            .or_default()
+            .push(position);
     }
     let outline = |list: &Vec<String>| {
-        let depends_on = Vec::from_iter(list.iter().filter_map(|resource| by_resource.get(resource)).flatten().copied());
+        let depends_on = Vec::from_iter(
+            list.iter().filter_map(|resource| by_resource.get(resource)).flatten().copied(),
+        );
         budget.spend(depends_on.len() as u64).map(|()| Outline { depends_on, ..Outline::default() })
     };
     lists.iter().map(outline).collect()
 }
 
-pub(super) fn from_references(snapshot: &Snapshot, root: &Module, budget: &Budget) -> Result<Vec<Outline>> {
+pub(super) fn from_references(
+    snapshot: &Snapshot,
+    root: &Module,
+    budget: &Budget,
+) -> Result<Vec<Outline>> {
     let mut tracker = Tracker { snapshot, budget, trails: HashMap::default() };
     let root = Rc::new(Frame { prefix: SmolStr::default(), module: root, caller: None });
     let mut blocks = HashMap::<*const Module, HashMap<&str, &Block>>::default();
     let outline = |record: &Record| {
-        let frame = address::calls(&record.prefix).iter().try_fold(root.clone(), |frame, (name, key)| enter(&frame, name, key));
+        let frame = address::calls(&record.prefix)
+            .iter()
+            .try_fold(root.clone(), |frame, (name, key)| enter(&frame, name, key));
         let block = frame.as_ref().and_then(|frame| {
-            let by_address = || frame.module.resources.iter().map(|block| (block.address.as_str(), block)).collect();
-            blocks.entry(frame.module).or_insert_with(by_address).get(record.mode.address(&record.type_name, &record.name).as_str()).copied()
+            let by_address = || {
+                frame.module.resources.iter().map(|block| (block.address.as_str(), block)).collect()
+            };
+            blocks
+                .entry(frame.module)
+                .or_insert_with(by_address)
+                .get(record.mode.address(&record.type_name, &record.name).as_str())
+                .copied()
         });
         match (frame.zip(block), &record.attributes) {
             (Some((frame, block)), Ok(attributes)) => tracker.outline(&frame, block, attributes),
-            _ => Ok(Outline { notes: vec!["the plan does not have its configuration".into()], ..Outline::default() }),
+            _ => Ok(Outline {
+                notes: vec!["the plan does not have its configuration".into()],
+                ..Outline::default()
+            }),
         }
     };
     snapshot.records.iter().map(outline).collect()
@@ -73,12 +101,18 @@ pub(super) fn from_references(snapshot: &Snapshot, root: &Module, budget: &Budge
 
 fn enter<'a>(frame: &Rc<Frame<'a>>, name: &str, key: &Value) -> Option<Rc<Frame<'a>>> {
     let call = frame.module.module_calls.get(name)?;
-    let prefix = format_smolstr!("{}.", instance_address(&format!("{}module.{name}", frame.prefix), key));
+    let prefix =
+        format_smolstr!("{}.", instance_address(&format!("{}module.{name}", frame.prefix), key));
     Some(Rc::new(Frame { prefix, module: &call.module, caller: Some((frame.clone(), call)) }))
 }
 
 impl<'a> Tracker<'a> {
-    fn outline(&mut self, frame: &Rc<Frame<'a>>, block: &'a Block, attributes: &Value) -> Result<Outline> {
+    fn outline(
+        &mut self,
+        frame: &Rc<Frame<'a>>,
+        block: &'a Block,
+        attributes: &Value,
+    ) -> Result<Outline> {
         let (mut whole, mut notes, mut configured) = (Trail::default(), Vec::new(), Vec::new());
         for (name, expression) in &block.expressions {
             let mut trail = Trail::default();
@@ -91,37 +125,68 @@ impl<'a> Tracker<'a> {
         let mut next = Some((frame, block));
         while let Some((frame, block)) = next {
             self.follow_expression(frame, None, &block.for_each_expression, &mut whole)?;
-            block.depends_on.iter().try_for_each(|reference| self.follow(frame, None, reference, &mut whole))?;
+            block
+                .depends_on
+                .iter()
+                .try_for_each(|reference| self.follow(frame, None, reference, &mut whole))?;
             next = frame.caller.as_ref().map(|(parent, call)| (parent, *call));
         }
         if !whole.locals.is_empty() {
-            let locals = Vec::from_iter(whole.locals.iter().map(|local| format!("`{local}`"))).join(", ");
+            let locals =
+                Vec::from_iter(whole.locals.iter().map(|local| format!("`{local}`"))).join(", ");
             notes.push(format!("references end at {locals}: a plan has no locals, so `needs` and `depends_on` may be incomplete"));
         }
-        Ok(Outline { configured: Some(Value::object(configured)), depends_on: whole.records.into_iter().collect(), notes })
+        Ok(Outline {
+            configured: Some(Value::object(configured)),
+            depends_on: whole.records.into_iter().collect(),
+            notes,
+        })
     }
 
     /// An expression as an unknown that waits for its references, or nested blocks of those.
-    fn sketch(&mut self, frame: &Rc<Frame<'a>>, block: &'a Block, json: &'a Json, whole: &mut Trail) -> Result<Value> {
+    fn sketch(
+        &mut self,
+        frame: &Rc<Frame<'a>>,
+        block: &'a Block,
+        json: &'a Json,
+        whole: &mut Trail,
+    ) -> Result<Value> {
         let mut sketch = |json| self.sketch(frame, block, json, whole);
         match json {
-            Json::Array(blocks) => Ok(Value::tuple(blocks.iter().map(sketch).collect::<Result<Vec<_>>>()?)),
+            Json::Array(blocks) => {
+                Ok(Value::tuple(blocks.iter().map(sketch).collect::<Result<Vec<_>>>()?))
+            }
             _ if !json["constant_value"].is_null() => Value::from_json(&json["constant_value"]),
-            Json::Object(body) if !json["references"].is_array() && !body.is_empty() && !body.contains_key("constant_value") => {
-                Ok(Value::object(body.iter().map(|(name, json)| Ok((name, sketch(json)?))).collect::<Result<Vec<_>>>()?))
+            Json::Object(body)
+                if !json["references"].is_array()
+                    && !body.is_empty()
+                    && !body.contains_key("constant_value") =>
+            {
+                Ok(Value::object(
+                    body.iter()
+                        .map(|(name, json)| Ok((name, sketch(json)?)))
+                        .collect::<Result<Vec<_>>>()?,
+                ))
             }
             _ => {
                 let mut trail = Trail::default();
                 self.follow_expression(frame, Some(block), json, &mut trail)?;
                 self.absorb(whole, &trail)?;
-                Ok(Value::pending(Type::Dynamic, Refinement::default(), trail.needs.into_iter().collect()))
+                Ok(Value::pending(
+                    Type::Dynamic,
+                    Refinement::default(),
+                    trail.needs.into_iter().collect(),
+                ))
             }
         }
     }
 
     fn absorb(&self, trail: &mut Trail, other: &Trail) -> Result<()> {
         const STEPS_PER_ENTRY: u64 = 3;
-        self.budget.spend(1 + STEPS_PER_ENTRY * (other.needs.len() + other.records.len() + other.locals.len()) as u64)?;
+        self.budget.spend(
+            1 + STEPS_PER_ENTRY
+                * (other.needs.len() + other.records.len() + other.locals.len()) as u64,
+        )?;
         trail.needs.extend(other.needs.iter().cloned());
         trail.records.extend(&other.records);
         trail.locals.extend(other.locals.iter().cloned());
@@ -130,9 +195,17 @@ impl<'a> Tracker<'a> {
     }
 
     /// `block` is the one whose `each.value` the expression may read.
-fn follow_expression(&mut self, frame: &Rc<Frame<'a>>, block: Option<&'a Block>, expression: &'a Json, trail: &mut Trail) -> Result<()> {
+    fn follow_expression(
+        &mut self,
+        frame: &Rc<Frame<'a>>,
+        block: Option<&'a Block>,
+        expression: &'a Json,
+        trail: &mut Trail,
+    ) -> Result<()> {
         let mut previous = "";
-        for reference in expression["references"].as_array().into_iter().flatten().filter_map(Json::as_str) {
+        for reference in
+            expression["references"].as_array().into_iter().flatten().filter_map(Json::as_str)
+        {
             // Each reference is followed by its own prefixes, which add nothing.
             if !previous.strip_prefix(reference).is_some_and(|rest| rest.starts_with(['.', '['])) {
                 self.follow(frame, block, reference, trail)?;
@@ -142,10 +215,21 @@ fn follow_expression(&mut self, frame: &Rc<Frame<'a>>, block: Option<&'a Block>,
         Ok(())
     }
 
-    fn follow(&mut self, frame: &Rc<Frame<'a>>, block: Option<&'a Block>, reference: &'a str, trail: &mut Trail) -> Result<()> {
+    fn follow(
+        &mut self,
+        frame: &Rc<Frame<'a>>,
+        block: Option<&'a Block>,
+        reference: &'a str,
+        trail: &mut Trail,
+    ) -> Result<()> {
         if reference.starts_with("each.value") {
             let mut entries = Trail::default();
-            self.follow_expression(frame, None, block.map_or(&Json::Null, |block| &block.for_each_expression), &mut entries)?;
+            self.follow_expression(
+                frame,
+                None,
+                block.map_or(&Json::Null, |block| &block.for_each_expression),
+                &mut entries,
+            )?;
             entries.is_ambiguous |= entries.needs.len() > 1;
             return self.absorb(trail, &entries);
         }
@@ -168,22 +252,53 @@ fn follow_expression(&mut self, frame: &Rc<Frame<'a>>, block: Option<&'a Block>,
                 trail.needs = trail.locals.clone();
             }
             ("var", _) => {
-                if let Some((parent, call)) = &frame.caller && let Some(expression) = call.expressions.get(name.as_str()) {
+                if let Some((parent, call)) = &frame.caller
+                    && let Some(expression) = call.expressions.get(name.as_str())
+                {
                     self.follow_expression(parent, Some(call), expression, &mut trail)?;
                 }
                 trail.is_ambiguous |= trail.needs.len() > 1 && !(rest.is_empty() && key.is_null());
             }
             ("module", _) => self.trace_outputs(frame, (name, key), rest, &mut trail)?,
-            ("data", [(last, key), rest @ ..]) => self.trace_resource(&format!("{}data.{name}.{last}", frame.prefix), key, rest, &mut trail),
-            _ => self.trace_resource(&format!("{}{root}.{name}", frame.prefix), key, rest, &mut trail),
+            ("data", [(last, key), rest @ ..]) => self.trace_resource(
+                &format!("{}data.{name}.{last}", frame.prefix),
+                key,
+                rest,
+                &mut trail,
+            ),
+            _ => self.trace_resource(
+                &format!("{}{root}.{name}", frame.prefix),
+                key,
+                rest,
+                &mut trail,
+            ),
         }
         Ok(trail)
     }
 
-    fn trace_outputs(&mut self, frame: &Rc<Frame<'a>>, (name, key): (&str, &Value), rest: &[Segment], trail: &mut Trail) -> Result<()> {
-        let recorded = self.snapshot.keys.get(format!("{}module.{name}", frame.prefix).as_str()).filter(|_| key.is_null());
-        for child in recorded.map_or(std::slice::from_ref(key), Vec::as_slice).iter().filter_map(|key| enter(frame, name, key)) {
-            for (_, output) in child.module.outputs.iter().filter(|(name, _)| rest.first().is_none_or(|(read, _)| read == *name)) {
+    fn trace_outputs(
+        &mut self,
+        frame: &Rc<Frame<'a>>,
+        (name, key): (&str, &Value),
+        rest: &[Segment],
+        trail: &mut Trail,
+    ) -> Result<()> {
+        let recorded = self
+            .snapshot
+            .keys
+            .get(format!("{}module.{name}", frame.prefix).as_str())
+            .filter(|_| key.is_null());
+        for child in recorded
+            .map_or(std::slice::from_ref(key), Vec::as_slice)
+            .iter()
+            .filter_map(|key| enter(frame, name, key))
+        {
+            for (_, output) in child
+                .module
+                .outputs
+                .iter()
+                .filter(|(name, _)| rest.first().is_none_or(|(read, _)| read == *name))
+            {
                 self.follow_expression(&child, None, &output.expression, trail)?;
             }
         }
@@ -194,14 +309,22 @@ fn follow_expression(&mut self, frame: &Rc<Frame<'a>>, block: Option<&'a Block>,
     fn trace_resource(&self, block: &str, key: &Value, rest: &[Segment], trail: &mut Trail) {
         let recorded = self.snapshot.keys.get(block).filter(|_| key.is_null());
         let keys = recorded.map_or(std::slice::from_ref(key), Vec::as_slice);
-        trail.records.extend(keys.iter().filter_map(|key| self.snapshot.by_address.get(&instance_address(block, key))));
+        trail.records.extend(
+            keys.iter()
+                .filter_map(|key| self.snapshot.by_address.get(&instance_address(block, key))),
+        );
         let is_known = |&position: &usize| {
             let attributes = self.snapshot.records[position].attributes.as_ref();
-            attributes.is_ok_and(|all| rest.first().and_then(|(name, _)| all.get(name)).unwrap_or(all).is_known())
+            attributes.is_ok_and(|all| {
+                rest.first().and_then(|(name, _)| all.get(name)).unwrap_or(all).is_known()
+            })
         };
         if !trail.records.iter().all(is_known) {
             let instance = instance_address(block, key);
-            trail.needs.insert(rest.first().map_or(instance.clone(), |(name, _)| format_smolstr!("{instance}.{name}")));
+            trail.needs.insert(
+                rest.first()
+                    .map_or(instance.clone(), |(name, _)| format_smolstr!("{instance}.{name}")),
+            );
             trail.is_ambiguous = rest.is_empty();
         }
     }

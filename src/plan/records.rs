@@ -20,14 +20,24 @@ struct Gatherer<'a> {
 }
 
 pub(super) fn read(document: Document<'_>, limits: &Limits) -> Result<Contents> {
-    let snapshot = Snapshot { noun: if document.planned_values.is_some() { "plan" } else { "state" }, ..Snapshot::default() };
-    let mut gatherer = Gatherer { limits, snapshot, dependencies: Vec::new(), modules: HashSet::default() };
-    let major = document.format_version.as_deref().map(|version| version.split('.').next().and_then(|major| major.parse().ok()));
+    let snapshot = Snapshot {
+        noun: if document.planned_values.is_some() { "plan" } else { "state" },
+        ..Snapshot::default()
+    };
+    let mut gatherer =
+        Gatherer { limits, snapshot, dependencies: Vec::new(), modules: HashSet::default() };
+    let major = document
+        .format_version
+        .as_deref()
+        .map(|version| version.split('.').next().and_then(|major| major.parse().ok()));
     match (major, document.version) {
         _ if document.encrypted_data.is_some() => {
-            return Err(unreadable("this file is encrypted").with_hint("`tofu show -json` writes what can be read"));
+            return Err(unreadable("this file is encrypted")
+                .with_hint("`tofu show -json` writes what can be read"));
         }
-        (Some(Some(0..=1)), _) if document.planned_values.is_some() => return gatherer.plan(document),
+        (Some(Some(0..=1)), _) if document.planned_values.is_some() => {
+            return gatherer.plan(document);
+        }
         (Some(Some(0..=1)), _) if document.resource_changes.is_empty() => {
             gatherer.shown_module(document.values.root_module, false)?;
             gatherer.outputs(&document.values.outputs)?;
@@ -37,15 +47,23 @@ pub(super) fn read(document: Document<'_>, limits: &Limits) -> Result<Contents> 
             return gatherer.plan(document);
         }
         (Some(_), _) => {
-            let error = unreadable(format!("format version {:?} is not supported", document.format_version.unwrap_or_default()));
-            return Err(error.with_hint("versions 0.x and 1.x are; write the file with a release that gives one of those"));
+            let error = unreadable(format!(
+                "format version {:?} is not supported",
+                document.format_version.unwrap_or_default()
+            ));
+            return Err(error.with_hint(
+                "versions 0.x and 1.x are; write the file with a release that gives one of those",
+            ));
         }
         (_, Some(4)) => gatherer.state_file(document)?,
         (_, Some(version)) => {
             let error = unreadable(format!("state version {version} is not supported"));
             return Err(error.with_hint("version 4 is; `terraform show -json` of 0.12 or later also writes what can be read"));
         }
-        _ => return Err(unreadable("this is not a plan or state: it has no version").with_hint("`terraform show -json` writes one")),
+        _ => {
+            return Err(unreadable("this is not a plan or state: it has no version")
+                .with_hint("`terraform show -json` writes one"));
+        }
     }
     Ok(Contents { snapshot: gatherer.snapshot, links: Links::Dependencies(gatherer.dependencies) })
 }
@@ -62,20 +80,30 @@ impl Gatherer<'_> {
         }
         for deferred in document.deferred_changes {
             let position = self.add(deferred.resource_change, Err("the plan defers it"), true)?;
-            self.snapshot.by_address.insert(self.snapshot.records[position].address.clone(), position);
+            self.snapshot
+                .by_address
+                .insert(self.snapshot.records[position].address.clone(), position);
         }
         self.shown_module(document.prior_state.unwrap_or_default().values.root_module, true)?;
         let root = document.configuration.root_module;
         for (name, variable) in &document.variables {
             let sensitive = root.variables.get(name).is_some_and(|declared| declared.sensitive);
-            let value = decode::output(&Output { value: variable.value, ty: None, sensitive }, self.limits)?;
+            let value = decode::output(
+                &Output { value: variable.value, ty: None, sensitive },
+                self.limits,
+            )?;
             self.snapshot.variables.push((name.into(), value));
         }
         let planned = document.planned_values.unwrap_or_default().outputs;
         for (name, change) in document.output_changes.iter().filter(|(_, change)| is_kept(change)) {
-            let value = decode::typed(self.after(change)?, planned.get(name).and_then(|output| output.ty.as_ref()));
+            let value = decode::typed(
+                self.after(change)?,
+                planned.get(name).and_then(|output| output.ty.as_ref()),
+            );
             let is_sensitive = planned.get(name).is_some_and(|output| output.sensitive);
-            self.snapshot.outputs.insert(name.into(), if is_sensitive { value.sensitive() } else { value });
+            self.snapshot
+                .outputs
+                .insert(name.into(), if is_sensitive { value.sensitive() } else { value });
         }
         Ok(Contents { snapshot: self.snapshot, links: Links::References(root) })
     }
@@ -86,9 +114,16 @@ impl Gatherer<'_> {
 
     /// From the state before a plan, only the data sources that were read while planning still hold.
     fn shown_module(&mut self, module: ShownModule<'_>, is_prior: bool) -> Result<()> {
-        for instance in module.resources.into_iter().filter(|instance| !is_prior || instance.mode == "data") {
-            let attributes = decode::masked(instance.values, None, instance.sensitive_values, self.limits)?;
-            self.add(Instance { module_address: module.address.clone(), ..instance }, Ok(attributes), !is_prior)?;
+        for instance in
+            module.resources.into_iter().filter(|instance| !is_prior || instance.mode == "data")
+        {
+            let attributes =
+                decode::masked(instance.values, None, instance.sensitive_values, self.limits)?;
+            self.add(
+                Instance { module_address: module.address.clone(), ..instance },
+                Ok(attributes),
+                !is_prior,
+            )?;
         }
         module.child_modules.into_iter().try_for_each(|child| self.shown_module(child, is_prior))
     }
@@ -97,15 +132,25 @@ impl Gatherer<'_> {
         for resource in document.resources {
             for instance in resource.instances {
                 let attributes = match instance.attributes {
-                    Some(_) => Ok(decode::stored(instance.attributes, instance.sensitive_attributes, self.limits)?),
+                    Some(_) => Ok(decode::stored(
+                        instance.attributes,
+                        instance.sensitive_attributes,
+                        self.limits,
+                    )?),
                     None => Err("it is stored in the flat form of 0.11, which a refresh upgrades"),
                 };
                 let (module_address, mode) = (resource.module.clone(), resource.mode.clone());
                 let (type_name, name) = (resource.type_name.clone(), resource.name.clone());
-                self.add(Instance { module_address, mode, type_name, name, ..instance }, attributes, true)?;
+                self.add(
+                    Instance { module_address, mode, type_name, name, ..instance },
+                    attributes,
+                    true,
+                )?;
             }
         }
-        let outputs = document.outputs.map_or(Ok(BTreeMap::new()), |outputs| serde_json::from_str(outputs.get()));
+        let outputs = document
+            .outputs
+            .map_or(Ok(BTreeMap::new()), |outputs| serde_json::from_str(outputs.get()));
         self.outputs(&outputs.map_err(|_| unreadable("the outputs of this state are malformed"))?)
     }
 
@@ -117,15 +162,26 @@ impl Gatherer<'_> {
     }
 
     /// Returns the position of the instance's record.
-    fn add(&mut self, instance: Instance<'_>, attributes: Result<Value, &'static str>, is_counted: bool) -> Result<usize> {
+    fn add(
+        &mut self,
+        instance: Instance<'_>,
+        attributes: Result<Value, &'static str>,
+        is_counted: bool,
+    ) -> Result<usize> {
         let Instance { module_address, type_name, name, .. } = &instance;
-        let prefix = if module_address.is_empty() { SmolStr::default() } else { format_smolstr!("{module_address}.") };
+        let prefix = if module_address.is_empty() {
+            SmolStr::default()
+        } else {
+            format_smolstr!("{module_address}.")
+        };
         let mode = Mode::of_block(&instance.mode).unwrap_or(Mode::Managed);
         let block = format_smolstr!("{prefix}{}", mode.address(type_name, name));
         let key = decode::plain(instance.index, self.limits)?;
         let address = instance_address(&block, &key);
         let attributes = match attributes {
-            _ if instance.deposed.is_some() => Err("it is an earlier object that a replacement left behind"),
+            _ if instance.deposed.is_some() => {
+                Err("it is an earlier object that a replacement left behind")
+            }
             Ok(attributes) if type_name == "terraform_data" => Ok(decode::mirror_input(attributes)),
             attributes => attributes,
         };
@@ -140,7 +196,15 @@ impl Gatherer<'_> {
             self.add_module(&prefix)?;
         }
         let (type_name, name) = (type_name.into(), name.into());
-        self.snapshot.records.push(Record { address, prefix, mode, type_name, name, attributes, is_counted });
+        self.snapshot.records.push(Record {
+            address,
+            prefix,
+            mode,
+            type_name,
+            name,
+            attributes,
+            is_counted,
+        });
         self.dependencies.push(instance.depends_on);
         Ok(position)
     }

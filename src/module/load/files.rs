@@ -114,7 +114,7 @@ pub(crate) fn read_bytes(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 
 /// Reads a text file, which errors will call `name`.
 pub(crate) fn read_source(path: &Path, name: &str, limits: &Limits) -> Result<Source> {
-let text = String::from_utf8(read_bytes(path, limits)?).map_err(|error| {
+    let text = String::from_utf8(read_bytes(path, limits)?).map_err(|error| {
         Error::from(ErrorKind::Input(format!("{path:?} is not UTF-8 text: {error}").into()))
             .with_hint("save it as UTF-8")
     })?;

@@ -148,7 +148,8 @@ impl Solver {
             name: item.name.to_string(),
             values,
             place: Some(item.place.clone()),
-            is_recorded: record.is_some_and(|record| record.is_counted && record.attributes.is_ok()),
+            is_recorded: record
+                .is_some_and(|record| record.is_counted && record.attributes.is_ok()),
             notes: Vec::from_iter(
                 absence.map(|snapshot| format!("the {} has no such instance", snapshot.noun)),
             ),
