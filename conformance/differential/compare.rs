@@ -102,6 +102,6 @@ impl Comparison {
 
 /// On one line, without the console's indentation.
 fn brief(answer: &str) -> String {
-    let lines: Vec<&str> = answer.lines().map(str::trim_start).collect();
+    let lines: Vec<&str> = answer.split(['\n', '\r']).map(str::trim_start).collect();
     lines.join(" ").chars().take(400).collect()
 }

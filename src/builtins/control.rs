@@ -49,7 +49,7 @@ fn first_success(arguments: &mut dyn Deferred) -> Result<Value> {
     for index in 0..arguments.count() {
         match arguments.evaluate(index) {
             Ok(value) if value.is_settled() => return Ok(value),
-            Ok(value) => return Ok(undecided(Type::Dynamic, &value).with_marks(value.deep_marks())),
+            Ok(value) => return Ok(undecided(Type::Dynamic, &value)),
             Err(error) if error.halts() => return Err(error),
             Err(error) => failures.push(error),
         }
@@ -83,9 +83,10 @@ fn nonsensitive(value: Anything) -> Value {
 
 fn issensitive(call: &Call, value: Anything) -> Value {
     let is_marked = value.marks().has(Marks::SENSITIVE);
-    let is_certain =
-        !value.is_unknown() || is_marked && call.profile().functions.knows_sensitivity_early;
-    if is_certain { is_marked.into() } else { Value::unknown_of(Type::Bool) }
+    let early = call.profile().functions.knows_sensitivity_early;
+    let is_certain = !value.is_unknown() || is_marked && early;
+    let refinement = Refinement { not_null: !early, ..Refinement::default() };
+    if is_certain { is_marked.into() } else { call.unknown(Type::Bool, refinement) }
 }
 
 fn without_ephemeral(value: &Value) -> Value {
@@ -104,5 +105,5 @@ fn type_of(call: &Call, value: Anything) -> Result<Value> {
     if !call.interactive {
         return Err(Error::new("this function is for the console; a module cannot call it"));
     }
-    Ok(Value::null(value.visible_type()).with_marks(Marks::TYPE))
+    Ok(Value::null(value.ty()).with_marks(Marks::TYPE))
 }

@@ -39,10 +39,11 @@ impl UnaryOperator {
 
     pub fn apply(self, operand: &Value, rules: Rules) -> Result<Value> {
         let operand = rules.convert_non_null(operand, &self.ty())?;
-        let result = match &operand.bare().0 {
+        let result: Value = match &operand.bare().0 {
             Repr::Bool(value) => (!value).into(),
             Repr::Number(number) => number.negate().into(),
-            _ => Value::pending(self.ty(), rules.not_null(), Needs::of([&operand])),
+            // Terraform drops the marks of an unknown here. They return once it is known.
+            _ => return Ok(Value::pending(self.ty(), rules.not_null(), Needs::of([&operand]))),
         };
         Ok(result.with_marks(operand.marks()))
     }
