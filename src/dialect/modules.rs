@@ -6,6 +6,10 @@ use super::Dialect;
 pub(crate) struct ModuleProfile {
     /// The first and last release of the line, for `required_version`.
     pub releases: [[u64; 3]; 2],
+    /// Values are strings, lists and maps, by the rules in `module/load/legacy.rs`.
+    pub string_values: bool,
+    /// There are `locals` blocks.
+    pub local_values: bool,
     /// Files ending in `.tofu` are read, and hide the `.tf` file of the same name.
     pub tofu_files: bool,
     /// `tofu.workspace` means `terraform.workspace`.
@@ -41,6 +45,8 @@ impl ModuleProfile {
                 Dialect::V0_12 => [[0, 12, 0], [0, 12, 31]],
                 Dialect::V1 | Dialect::OpenTofu => [[1, 0, 0], [1, u64::MAX, 0]],
             },
+            string_values: dialect.is_legacy(),
+            local_values: dialect.since(Dialect::V0_11),
             tofu_files: is_tofu,
             tofu_object: is_tofu,
             enabled_argument: is_tofu,
@@ -51,7 +57,7 @@ impl ModuleProfile {
             checks_output_names: !is_current,
             requires_instance_keys: !dialect.is_legacy(),
             checks_undeclared_inputs: !is_current,
-            checks_overridden_environment: matches!(dialect, Dialect::V1),
+            checks_overridden_environment: dialect.is_legacy() || matches!(dialect, Dialect::V1),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::legacy_inputs::{self, Group, Layers};
 use super::load::{ItemId, ItemKind, VALUES, Variable, parse, read_source, sorted_names};
 use super::recording::Recording;
 use super::{Loaded, first_of};
@@ -147,11 +148,20 @@ struct Climber<'a> {
     module: &'a Loaded,
     run: Run<'a>,
     ladder: Ladder,
+    /// Before 0.12, maps merge in a way that depends on where they come from.
+    group: Group,
+    layers: HashMap<ItemId, Layers>,
 }
 
 impl Ladder {
     pub(super) fn build(module: &Loaded, inputs: &Inputs, run: Run<'_>) -> Result<Self> {
-        let mut climber = Climber { module, run, ladder: Self::default() };
+        let mut climber = Climber {
+            module,
+            run,
+            ladder: Self::default(),
+            group: Group::Environment,
+            layers: HashMap::default(),
+        };
         let root = module.tree.root();
         for (id, item) in root.enumerate() {
             if let ItemKind::Variable(Variable { default: Some((value, place)), .. }) = &item.kind {
@@ -174,7 +184,9 @@ impl Ladder {
         };
         let mut automatic = sorted_names(&module.folder, is_automatic)?;
         automatic.sort_by_key(|name| !is_main(name));
+        climber.group = Group::AutomaticFiles;
         errors.extend(automatic.iter().filter_map(|name| climber.assign_file(name.as_ref()).err()));
+        climber.group = Group::Explicit;
         errors.extend(
             inputs.explicit.iter().filter_map(|explicit| climber.assign_explicit(explicit).err()),
         );
@@ -195,8 +207,12 @@ impl Climber<'_> {
         };
         let item = root.item(id);
         let value = value.and_then(|value| {
-            let accepted =
-                variable.accept(value.within(&self.run.environment.limits)?, self.run.rules());
+            let mut value = value.within(&self.run.environment.limits);
+            if let Some(sort) = variable.legacy_sort {
+                let default = || Layers::new(variable.default.as_ref().map(|(value, _)| value));
+                value = self.layers.entry(id).or_insert_with(default).add(self.group, value?, sort);
+            }
+            let accepted = value.and_then(|value| variable.accept(value, self.run.rules()));
             accepted.map_err(|error| origin.blame(error, &item.address).placed(&item.place))
         });
         self.ladder.assignments.entry(id).or_default().push(Assignment { origin, value });
@@ -212,6 +228,11 @@ impl Climber<'_> {
             Explicit::Text(assignment) => {
                 let malformed = || ErrorKind::Input("a `-var` is written as `name=value`".into());
                 let (name, text) = assignment.split_once('=').ok_or_else(malformed)?;
+                if self.run.environment.dialect.profile().modules.string_values {
+                    let value = legacy_inputs::from_argument(name.trim(), text, self.run)?;
+                    self.assign(name.trim(), Ok(value), Origin::Argument);
+                    return Ok(());
+                }
                 self.check_declared(name)?;
                 self.assign_text(name, text, Origin::Argument);
             }
@@ -233,7 +254,9 @@ impl Climber<'_> {
     /// Returns the error in text that has to be an expression and is not a constant one.
     fn assign_text(&mut self, name: &str, text: &str, origin: Origin) -> Option<Error> {
         let variable = self.module.tree.root().variable(name)?;
-        let value = if variable.parses_text {
+        let value = if let Some(sort) = variable.legacy_sort {
+            legacy_inputs::from_environment(name, text, sort, self.run)
+        } else if variable.parses_text {
             let source = Source::new(format!("<value for var.{name}>"), text);
             if !variable.marks.is_empty() {
                 source.conceal(Span::from(0..text.len()));

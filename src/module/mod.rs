@@ -5,6 +5,7 @@
 
 mod configuration;
 mod inputs;
+mod legacy_inputs;
 mod listing;
 pub(crate) mod load;
 pub(crate) mod recording;

@@ -172,6 +172,20 @@ pub(crate) struct Shape {
     pub expressions: &'static [&'static str],
     /// Whether a provider defines the body, so that any other name may be a nested block.
     pub open: bool,
+    pub repeats: Repeats,
+}
+
+/// What a legacy file means by giving an attribute more than once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Repeats {
+    /// Maps merge, lists join, and of scalars the last counts.
+    Merge,
+    /// The same, but within a map the last value for a key replaces the others.
+    MergeShallowly,
+    /// The same, but two maps are an error.
+    RefuseMaps,
+    /// It is an error, and so is a label.
+    Refuse,
 }
 
 impl<T> List<T> {

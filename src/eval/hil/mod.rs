@@ -72,9 +72,9 @@ impl Interpreter<'_> {
                 None => values.push(value),
             }
         }
-        // An unknown of no particular type may be a list, and then the length is not known either.
+        // An unknown may be a list, and then the length is not known either.
         let is_open =
-            splices && values.iter().any(|value| value.is_unknown() && value.is_dynamic());
+            splices && values.iter().any(|value| value.is_unknown() && value.ty() != Type::String);
         let list = Value::tuple(values).with_marks(marks);
         Ok(if is_open { unknown_like(&list) } else { list })
     }

@@ -67,16 +67,23 @@ pub(super) fn declare(mut files: Vec<File>, run: Run<'_>, errors: &mut Vec<Error
 
 impl Declarer<'_> {
     fn collect_file(&mut self, File { mut contents, is_override }: File) {
+        let has_locals = self.profile.local_values;
         let kinds = &KINDS[..if self.profile.conditions_and_marks { KINDS.len() } else { 8 }];
+        if self.profile.string_values {
+            contents.take_blocks("atlas");
+        }
         let labels_of = |block: &Block| {
-            kinds.iter().find(|(kind, _)| *kind == block.kind).map(|&(_, labels)| labels)
+            kinds
+                .iter()
+                .find(|(kind, _)| *kind == block.kind && (*kind != "locals" || has_locals))
+                .map(|&(_, labels)| labels)
         };
         for block in
             Vec::from_iter(contents.blocks.extract_if(.., |block| labels_of(block).is_some()))
         {
             let labels = labels_of(&block).unwrap_or_default();
-            let collected =
-                check_labels(&block, labels).and_then(|()| self.collect(block, is_override));
+            let collected = check_labels(&block, labels, self.profile)
+                .and_then(|()| self.collect(block, is_override));
             self.errors.extend(collected.err());
         }
         self.errors.extend(contents.leftovers(&KINDS.map(|(kind, _)| kind)));
@@ -95,7 +102,7 @@ impl Declarer<'_> {
                         arguments: vec![argument],
                         blocks: Vec::new(),
                     };
-                    let collected = self.collect(local, is_override);
+                    let collected = self.collect(local, is_override && !self.profile.string_values);
                     self.errors.extend(collected.err());
                 }
                 self.errors.extend(block.leftovers(&[]));
@@ -116,7 +123,8 @@ impl Declarer<'_> {
         };
         if block.kind == "check" {
             for data in block.take_blocks("data") {
-                check_labels(&data, 2).and_then(|()| self.collect(data, is_override))?;
+                check_labels(&data, 2, self.profile)
+                    .and_then(|()| self.collect(data, is_override))?;
             }
         }
         match (self.positions.get(&address), is_override) {
@@ -126,7 +134,7 @@ impl Declarer<'_> {
                 return Err(error
                     .with_related(self.blocks[position].1.place.clone(), "first declared here"));
             }
-            (None, true) if block.kind != "provider" => {
+            (None, true) if block.kind != "provider" && !self.profile.string_values => {
                 return Err(misconfigured(
                     format!("there is no `{address}` for this to override"),
                     &block.place,
@@ -179,6 +187,9 @@ impl Declarer<'_> {
     fn read_item(&mut self, mut block: Block) -> Result<ItemKind> {
         Ok(match (block.kind.as_str(), Mode::of_block(&block.kind)) {
             (_, Some(mode)) => ItemKind::Resource(self.read_resource(mode, block)?),
+            ("variable", _) if self.profile.string_values => {
+                ItemKind::Variable(self.read_legacy_variable(block)?)
+            }
             ("variable", _) => ItemKind::Variable(self.read_variable(block)?),
             ("output", _) => ItemKind::Output(self.read_output(block)?),
             ("module", _) => ItemKind::Call(self.read_call(block)?),
@@ -203,7 +214,13 @@ impl Declarer<'_> {
     /// Takes out an argument that is a constant bool.
     pub fn read_flag(&self, block: &mut Block, name: &str) -> Result<Option<bool>> {
         let Some(formula) = block.take(name) else { return Ok(None) };
-        let flag = self.run.rules().convert_non_null(&formula.constant(self.run)?, &Type::Bool);
+        let flag = formula.constant(self.run)?;
+        let flag = match flag.as_bool() {
+            None if self.profile.string_values => {
+                Err(Error::new("expected `true` or `false`, without quotes"))
+            }
+            _ => self.run.rules().convert_non_null(&flag, &Type::Bool),
+        };
         Ok(flag.map_err(|error| error.placed(&formula.place()))?.as_bool())
     }
 
@@ -213,7 +230,7 @@ impl Declarer<'_> {
             if self.profile.conditions_and_marks { block.take_blocks(kind) } else { Vec::new() };
         let rules = blocks.into_iter().filter_map(|mut block| {
             let (condition, message) = (block.require("condition"), block.require("error_message"));
-            self.errors.extend(check_labels(&block, 0).err());
+            self.errors.extend(check_labels(&block, 0, self.profile).err());
             self.errors.extend(block.leftovers(&["condition", "error_message"]));
             let rule =
                 condition.and_then(|condition| match condition.expr.references.range().len() {
@@ -263,8 +280,11 @@ impl Declarer<'_> {
     fn read_call(&mut self, mut block: Block) -> Result<ModuleCall> {
         block.take("version");
         block.take("providers");
-        let (source, repetition, depends_on) =
-            (block.require("source")?, read_repetition(&mut block)?, block.take("depends_on"));
+        let source = block.require("source")?;
+        let (repetition, depends_on) = match self.profile.string_values {
+            true => (Repetition::Single, None),
+            false => (read_repetition(&mut block)?, block.take("depends_on")),
+        };
         if let Some(refused) =
             repetition.formula().or(depends_on.as_ref()).filter(|_| !self.profile.repeated_modules)
         {
@@ -292,6 +312,9 @@ impl Declarer<'_> {
             ordering: Vec::from_iter(block.take("depends_on")),
             provisioning: Vec::new(),
         };
+        if self.profile.string_values && resource.repetition.formula().is_none() {
+            resource.repetition = Repetition::Once;
+        }
         for mut lifecycle in block.take_blocks("lifecycle") {
             resource.preconditions.extend(self.read_rules(&mut lifecycle, "precondition"));
             resource.postconditions.extend(self.read_rules(&mut lifecycle, "postcondition"));
@@ -338,7 +361,7 @@ impl Declarer<'_> {
         if block.kind != "dynamic" {
             return Ok(Nested { kind, dynamic: None, content: self.read_content(block) });
         }
-        check_labels(&block, 1)?;
+        check_labels(&block, 1, self.profile)?;
         block.take("labels");
         let iterator = match block.take("iterator") {
             Some(name) => name
@@ -363,13 +386,14 @@ impl Declarer<'_> {
     }
 }
 
-fn check_labels(block: &Block, count: usize) -> Result<()> {
+fn check_labels(block: &Block, count: usize, profile: &ModuleProfile) -> Result<()> {
     if block.labels.len() != count {
         let wanted =
             ["no label", "one label, its name", "two labels, its type and its name"][count];
         return Err(misconfigured(format!("a `{}` block has {wanted}", block.kind), &block.place));
     }
-    let Some(label) = block.labels.iter().find(|label| !is_identifier(label)) else {
+    let is_name = if profile.string_values { super::legacy::is_name } else { is_identifier };
+    let Some(label) = block.labels.iter().find(|label| !is_name(label)) else {
         return Ok(());
     };
     let error = misconfigured(format!("{label:?} cannot be a name"), &block.place);

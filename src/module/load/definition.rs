@@ -80,6 +80,8 @@ pub(crate) struct OutputBlock {
 
 pub(crate) enum Repetition {
     Single,
+    /// A legacy resource with no `count`, in which `count.index` is still 0.
+    Once,
     Count(Formula),
     ForEach(Formula),
     /// One instance or none, which is then null.
@@ -180,7 +182,7 @@ impl Item {
 impl Repetition {
     pub fn formula(&self) -> Option<&Formula> {
         match self {
-            Self::Single => None,
+            Self::Single | Self::Once => None,
             Self::Count(formula) | Self::ForEach(formula) | Self::Enabled(formula) => Some(formula),
         }
     }

@@ -7,12 +7,13 @@ use std::{fs, io};
 use super::block::Block;
 use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source};
 use crate::function::Environment;
-use crate::syntax::ast::{Ast, Body, Shape};
+use crate::syntax::ast::{Ast, Body, Repeats, Shape};
 use crate::syntax::{parse_file, parse_json_body};
 
-const PLAIN: Shape = Shape { blocks: &[], verbatim: &[], expressions: &[], open: false };
+const PLAIN: Shape =
+    Shape { blocks: &[], verbatim: &[], expressions: &[], open: false, repeats: Repeats::Merge };
 /// A file of variable values.
-pub(crate) const VALUES: Shape = Shape { verbatim: &["*"], ..PLAIN };
+pub(crate) const VALUES: Shape = Shape { verbatim: &["*"], repeats: Repeats::RefuseMaps, ..PLAIN };
 
 const PROVIDED: Shape = Shape { open: true, ..PLAIN };
 static DYNAMIC: Shape =
@@ -50,7 +51,8 @@ static VARIABLE: Shape = Shape {
     blocks: &[("validation", 0, &PLAIN)],
     verbatim: &["default", "description"],
     expressions: &["type"],
-    open: false,
+    repeats: Repeats::MergeShallowly,
+    ..PLAIN
 };
 static CONFIGURATION: Shape = Shape {
     blocks: &[
@@ -63,7 +65,8 @@ static CONFIGURATION: Shape = Shape {
             },
         ),
         ("variable", 1, &VARIABLE),
-        ("locals", 0, &PLAIN),
+        ("locals", 0, &Shape { repeats: Repeats::Refuse, ..PLAIN }),
+        ("atlas", 0, &VALUES),
         (
             "output",
             1,
@@ -71,7 +74,8 @@ static CONFIGURATION: Shape = Shape {
                 blocks: CONDITIONS,
                 verbatim: &["description"],
                 expressions: &["depends_on", "type"],
-                open: false,
+                repeats: Repeats::RefuseMaps,
+                ..PLAIN
             },
         ),
         ("module", 1, &Shape { expressions: &["depends_on"], ..PLAIN }),

@@ -5,6 +5,7 @@ mod declare;
 mod definition;
 mod files;
 mod graph;
+pub(crate) mod legacy;
 mod link;
 mod target;
 mod tree;

@@ -61,7 +61,7 @@ impl Definition {
                     "`self` is available only in a provisioner, connection or postcondition",
                 ));
             }
-            ("count", Some("index"), Repetition::Count(_))
+            ("count", Some("index"), Repetition::Count(_) | Repetition::Once)
             | ("each", Some("key"), Repetition::ForEach(_)) => Target::Key,
             ("each", Some("value"), Repetition::ForEach(_)) => Target::EachValue,
             ("count", Some("index"), _) => {
@@ -81,6 +81,7 @@ impl Definition {
                 return Err(invalid("`path` has only `path.module`, `path.root` and `path.cwd`"));
             }
             (_, Some("workspace"), _) if is_product => Target::Workspace,
+            (_, Some("env"), _) if is_product && profile.string_values => Target::Workspace,
             (_, Some("applying"), _) if is_product && profile.conditions_and_marks => {
                 Target::Applying
             }

@@ -6,6 +6,7 @@ use super::{Formula, Rule, misconfigured};
 use crate::diagnostic::{Error, Place, Result};
 use crate::eval::read_constraint;
 use crate::syntax::ast::NodeKind;
+use crate::value::legacy::Sort;
 use crate::value::{Constraint, Marks, Rules, Type, Value};
 
 /// These are arguments of a module block, so no variable could be given a value under them.
@@ -14,6 +15,8 @@ const RESERVED: [&str; 8] =
 
 pub(crate) struct Variable {
     pub constraint: Constraint,
+    /// Before 0.12, what it must be given, in place of the constraint.
+    pub legacy_sort: Option<Sort>,
     /// Text from the command line or the environment is an expression, and not a string as it is.
     pub parses_text: bool,
     /// Already converted and marked.
@@ -26,6 +29,9 @@ pub(crate) struct Variable {
 impl Variable {
     /// What the variable is when it is given `value`.
     pub fn accept(&self, value: Value, rules: Rules) -> Result<Value> {
+        if let Some(sort) = self.legacy_sort {
+            return super::legacy::accept(&value, sort);
+        }
         let value = value.with_marks(self.marks);
         if value.is_ephemeral() && !self.marks.has(Marks::EPHEMERAL) {
             return Err(Error::new(
@@ -98,8 +104,15 @@ impl Declarer<'_> {
         ]));
         let constraint = ty.as_ref().map_or(Ok(Type::Dynamic.into()), |ty| self.read_type(ty))?;
         let parses_text = ty.is_some() && !constraint.ty.is_primitive();
-        let mut variable =
-            Variable { constraint, parses_text, default: None, nullable, marks, rules };
+        let mut variable = Variable {
+            constraint,
+            legacy_sort: None,
+            parses_text,
+            default: None,
+            nullable,
+            marks,
+            rules,
+        };
         if let Some(default) = default {
             let value = variable.accept(default.constant(self.run)?, self.run.rules());
             let note = || format!("this is the default of `var.{name}`");

@@ -8,6 +8,7 @@ use crate::diagnostic::{Error, ErrorKind, Limit, Result};
 use crate::eval::Run;
 use crate::module::load::{ItemId, NodeId, Repetition};
 use crate::module::recording::instance_address;
+use crate::value::legacy::{Datum, Sort};
 use crate::value::{Kind, Needs, Number, Refinement, Repr, Rules, Type, Value};
 
 /// The instances of a block: null for a single one, a bool for one or none, a count, a map or set
@@ -101,6 +102,9 @@ impl Solver {
             let checked = match item.repetition() {
                 _ if value.is_ephemeral() => {
                     Err(Error::new("the instances of a block cannot depend on an ephemeral value"))
+                }
+                Repetition::Count(_) if run.environment.dialect.profile().modules.string_values => {
+                    legacy_count(value.bare(), run.rules())
                 }
                 Repetition::Count(_) => check_count(value.bare(), run.rules()),
                 Repetition::ForEach(_) => check_for_each(&self.restore_set(value, run.rules())),
@@ -214,6 +218,15 @@ fn check_count(value: &Value, rules: Rules) -> Result<Value> {
         }
         _ => Ok(count),
     }
+}
+
+/// Text is read as an integer is in an interpolation, and a single instance has no index.
+fn legacy_count(value: &Value, rules: Rules) -> Result<Value> {
+    let mut count = Datum::from_typed(value.clone());
+    if let Datum::Text(_) = count {
+        count.convert(Sort::Int)?;
+    }
+    if let Datum::Int(1) = count { Ok(Value::NULL) } else { check_count(&count.to_typed(), rules) }
 }
 
 fn check_for_each(value: &Value) -> Result<Value> {

@@ -4,7 +4,7 @@ use super::{Cell, FrameId, InstanceId, ROOT, Solver, merge};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::eval::Run;
 use crate::module::Mode;
-use crate::module::load::{Child, Item, ItemId, ItemKind, OutputBlock, Variable};
+use crate::module::load::{Child, Item, ItemId, ItemKind, OutputBlock, Variable, legacy};
 use crate::value::{Marks, Type, Value};
 
 impl Solver {
@@ -99,6 +99,9 @@ impl Solver {
         run: Run<'_>,
     ) -> Result<Value> {
         let mut value = output.value.evaluate(run, &self.site(frame))?;
+        if run.environment.dialect.profile().modules.string_values {
+            value = legacy::output(&output.value, value, frame == ROOT)?;
+        }
         if let Some(constraint) = &output.constraint {
             value = constraint
                 .apply(&value, run.rules())

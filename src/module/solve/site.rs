@@ -54,7 +54,7 @@ impl Solver {
     pub fn any_instance_site(&self, frame: FrameId, item: ItemId) -> Site<'_> {
         let repetition = self.item(frame, item).repetition();
         let key = match repetition {
-            Repetition::Count(_) => Value::unknown(Type::Number, "count.index"),
+            Repetition::Count(_) | Repetition::Once => Value::unknown(Type::Number, "count.index"),
             _ => Value::unknown(Type::String, "each.key"),
         };
         Site {
@@ -97,7 +97,7 @@ impl Scope for Site<'_> {
     fn declare(&self, reference: &Reference<'_>) -> Result<Declaration<'_>> {
         let (target, names) = self.resolve(reference)?;
         let value = match (target, &self.itself) {
-            (Target::Key, _) => &self.key,
+            (Target::Key, _) if !self.key.is_null() => &self.key,
             (Target::EachValue, _) => &self.each_value,
             (Target::Iterator(position), _) => &self.iterators.1[position],
             (Target::Workspace, _) => &self.solver.workspace,
@@ -111,6 +111,20 @@ impl Scope for Site<'_> {
         let module = &self.solver.module.0;
         Ok(match self.resolve(reference)?.0 {
             Target::Item(id) => return self.read_item(id, reference),
+            // A legacy resource with one instance has no key.
+            Target::Key => 0.into(),
+            target @ (Target::ModulePath | Target::RootPath)
+                if module.engine.0.dialect.profile().modules.string_values =>
+            {
+                let node = if matches!(target, Target::RootPath) {
+                    0
+                } else {
+                    self.solver.node_of(self.frame)
+                };
+                let path =
+                    module.engine.0.host.resolve(module.tree.node(node).path.as_str().as_ref());
+                path.to_string_lossy().replace('\\', "/").into()
+            }
             Target::ModulePath => {
                 module.tree.node(self.solver.node_of(self.frame)).path.as_str().into()
             }

@@ -1,15 +1,16 @@
 //! Divides the objects of a document into blocks and attributes.
 
-use super::values::{Member, Mode, Part, grouped, value};
+use super::values::{Member, Mode, Part, Reading, grouped, value};
 use super::{Data, DataKind, Entry};
 use crate::diagnostic::{Result, Span};
-use crate::syntax::ast::{Attribute, Block, Body, Name, Shape};
+use crate::syntax::ast::{Attribute, Block, Body, Name, Repeats, Shape};
 use crate::syntax::builder::Builder;
 use crate::syntax::fragment::Decoded;
 use crate::syntax::syntax_error;
 
 /// A nested block that only its provider knows.
-const UNKNOWN_BLOCK: Shape = Shape { blocks: &[], verbatim: &[], expressions: &[], open: true };
+const UNKNOWN_BLOCK: Shape =
+    Shape { blocks: &[], verbatim: &[], expressions: &[], open: true, repeats: Repeats::Merge };
 
 pub(super) fn file(
     builder: &mut Builder,
@@ -34,10 +35,11 @@ impl Lowering {
     fn body(self, builder: &mut Builder, data: &Data<'_>, shape: &Shape) -> Result<Body> {
         let mut body = Body::default();
         let mut plain = Vec::new();
+        let legacy = builder.profile.interpolation_language;
         for entry in entries(data)? {
             let key = &entry.key;
             match shape.blocks.iter().find(|(kind, ..)| *kind == key.text) {
-                _ if self.json && key.text == "//" => {}
+                _ if !legacy && key.text == "//" => {}
                 Some(&(_, labels, shape)) if self.json => {
                     let mut header = Header { key, labels: Vec::new(), shape };
                     self.json_blocks(builder, &mut header, labels, &entry.value, &mut body.blocks)?;
@@ -48,11 +50,22 @@ impl Lowering {
                 None => plain.push(entry),
             }
         }
-        for Member { key, parts } in grouped(builder, plain, self.json) {
+        for Member { key, parts } in grouped(plain, legacy, legacy && self.json) {
             let repeated = parts.len() > 1 && parts.iter().all(Part::is_object);
             if shape.open && (repeated || parts.iter().any(|part| part.labels.is_some())) {
                 self.legacy_blocks(builder, key, &parts, &UNKNOWN_BLOCK, &mut body.blocks)?;
                 continue;
+            }
+            let labelled =
+                parts.iter().any(|part| part.labels.is_some_and(|labels| !labels.is_empty()));
+            let refused = match shape.repeats {
+                Repeats::Refuse => labelled || parts.len() > 1,
+                Repeats::RefuseMaps => repeated && !self.json && !labelled,
+                Repeats::Merge | Repeats::MergeShallowly => false,
+            };
+            if refused {
+                let message = format!("`{}` must be set once, with no label", key.text);
+                return Err(syntax_error(message, key.span));
             }
             let listed =
                 |names: &[&str]| names.iter().any(|name| *name == "*" || *name == key.text);
@@ -61,7 +74,9 @@ impl Lowering {
                 (false, true) => Mode::Verbatim,
                 (false, false) => Mode::Template,
             };
-            let value = builder.expression(|builder| value(builder, &parts, mode, self.json))?;
+            let reading =
+                Reading { mode, json: self.json, merges: shape.repeats != Repeats::MergeShallowly };
+            let value = builder.expression(|builder| value(builder, &parts, reading))?;
             body.attributes.push(Attribute {
                 name: name(builder, key),
                 name_span: key.span,

@@ -44,27 +44,34 @@ impl<'d> Part<'d> {
     }
 }
 
-/// Gathers the parts of each key. Legacy JSON reads an array of objects as a repeated key.
+/// How the value of an attribute is read.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub mode: Mode,
+    pub json: bool,
+    /// Whether a key that is repeated in the outermost map merges with its earlier values.
+    pub merges: bool,
+}
+
+/// The members of an object. Legacy JSON `unpacks` an array of objects as a repeated key.
 pub(super) fn grouped<'d>(
-    builder: &Builder,
     entries: impl IntoIterator<Item = &'d Entry<'d>>,
-    json: bool,
+    merges: bool,
+    unpacks: bool,
 ) -> Vec<Member<'d>> {
-    let legacy = builder.profile.interpolation_language;
     let mut members: Vec<Member<'d>> = Vec::new();
     let mut positions = HashMap::default();
     for entry in entries {
         let next = members.len();
         let position =
-            if legacy { *positions.entry(&*entry.key.text).or_insert(next) } else { next };
+            if merges { *positions.entry(&*entry.key.text).or_insert(next) } else { next };
         if position == next {
             members.push(Member { key: &entry.key, parts: Vec::new() });
         }
         let parts = &mut members[position].parts;
         match &entry.value.kind {
             DataKind::List(items)
-                if legacy
-                    && json
+                if unpacks
                     && !items.is_empty()
                     && items.iter().all(|item| Part::plain(item).is_object()) =>
             {
@@ -77,20 +84,14 @@ pub(super) fn grouped<'d>(
 }
 
 /// The value of a member: repeated maps merge, repeated lists join, and of scalars the last counts.
-pub(super) fn value(
-    builder: &mut Builder,
-    parts: &[Part<'_>],
-    mode: Mode,
-    json: bool,
-) -> Result<NodeId> {
-    let splices = builder.profile.interpolation_language && mode == Mode::Template;
-    Values { builder, mode, json }.value(parts, splices)
+pub(super) fn value(builder: &mut Builder, parts: &[Part<'_>], reading: Reading) -> Result<NodeId> {
+    let splices = builder.profile.interpolation_language && reading.mode == Mode::Template;
+    Values { builder, reading }.value(parts, splices)
 }
 
 struct Values<'b> {
     builder: &'b mut Builder,
-    mode: Mode,
-    json: bool,
+    reading: Reading,
 }
 
 impl Values<'_> {
@@ -114,9 +115,9 @@ impl Values<'_> {
             DataKind::Float(float) => NodeKind::Float(*float),
             DataKind::List(_) | DataKind::Object(_) => {
                 let before = self.builder.open_children.len();
-                let Self { mode, json, .. } = *self;
+                let reading = self.reading;
                 self.builder.nested(last.span, |builder| {
-                    parts.iter().try_for_each(|part| Values { builder, mode, json }.open(*part))
+                    parts.iter().try_for_each(|part| Values { builder, reading }.open(*part))
                 })?;
                 let items = self.builder.children(self.builder.open_children.len() - before);
                 match last.kind {
@@ -136,18 +137,19 @@ impl Values<'_> {
                 self.member(key, &[Part { labels: Some(labels), data }])
             }
             (_, DataKind::Object(entries)) => {
+                let legacy = self.builder.profile.interpolation_language;
                 let mut seen = HashSet::default();
-                grouped(self.builder, entries, self.json).iter().try_for_each(
-                    |Member { key, parts }| {
-                        if !seen.insert(&key.text) {
+                grouped(entries, legacy && self.reading.merges, legacy && self.reading.json)
+                    .iter()
+                    .try_for_each(|Member { key, parts }| {
+                        if !legacy && !seen.insert(&key.text) {
                             return Err(syntax_error(
                                 "this key is already in the object",
                                 key.span,
                             ));
                         }
                         self.member(key, parts)
-                    },
-                )
+                    })
             }
             (_, DataKind::List(items)) => items.iter().try_for_each(|item| {
                 let item = self.value(&[Part::plain(item)], false)?;
@@ -159,18 +161,18 @@ impl Values<'_> {
     }
 
     fn member(&mut self, key: &Decoded<'_>, parts: &[Part<'_>]) -> Result<()> {
-        let key = match self.mode {
+        let key = match self.reading.mode {
             Mode::Expression => self.builder.literal(&*key.text, key.span),
             _ => self.string(key)?,
         };
-        let value = value(self.builder, parts, self.mode, self.json)?;
+        let value = value(self.builder, parts, Reading { merges: true, ..self.reading })?;
         self.builder.open_children.extend([key, value]);
         Ok(())
     }
 
     fn string(&mut self, string: &Decoded<'_>) -> Result<NodeId> {
         let (text, builder) = (string.fragment(), &mut *self.builder);
-        let id = match (self.mode, builder.profile.interpolation_language) {
+        let id = match (self.reading.mode, builder.profile.interpolation_language) {
             (Mode::Template, true) if text.text.contains('$') => hil::template(builder, text)?,
             (Mode::Expression, true) if hil::is_name(text.text) => return hil::name(builder, text),
             (_, true) => builder.verbatim(text.text, string.span),
