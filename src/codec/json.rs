@@ -84,6 +84,9 @@ impl Value {
 }
 
 fn refusal(value: &Value) -> Error {
+    if value.as_number().is_some_and(|number| !number.is_infinite()) {
+        return Limits::default().exceeded(Limit::ValueSize);
+    }
     Error::new(match value.0 {
         Repr::Marked(..) => {
             "a sensitive or ephemeral value does not become JSON unless it is unmarked"

@@ -51,7 +51,7 @@ impl Limit {
             Self::Nesting => 256,
             Self::ModuleDepth => 64,
             Self::Instances => 200_000,
-            Self::Steps => 30_000_000,
+            Self::Steps => 20_000_000,
             Self::ValueSize => 128 << 20,
         }
     }

@@ -22,7 +22,8 @@ impl Expression {
     /// Evaluates it, with its references looked up in `scope`. `&()` is the empty scope.
     pub fn eval(&self, scope: &dyn Scope) -> Result<Value> {
         let budget = Budget::new(&self.engine.0.limits);
-        self.run(&budget).evaluate(&self.ast, self.expr, scope)
+        let value = self.run(&budget).evaluate(&self.ast, self.expr, scope)?;
+        value.printable_within(&self.engine.0.limits).map_err(|error| error.placed(&self.place()))
     }
 
     /// Evaluates it, and also tells how the result came about.

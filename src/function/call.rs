@@ -6,7 +6,7 @@ use super::Registry;
 use crate::diagnostic::{Limit, Limits, Result, Source};
 use crate::dialect::{Dialect, Profile};
 use crate::host::Host;
-use crate::value::{Constraint, Needs, Refinement, Rules, Type, Value};
+use crate::value::{Constraint, Needs, Refinement, Repr, Rules, Type, Value};
 
 /// All that an engine fixes for its evaluations.
 #[derive(Clone)]
@@ -44,6 +44,45 @@ impl Budget {
     #[inline]
     pub fn spend_bytes(&self, bytes: u64) -> Result<()> {
         self.spend(bytes / Self::BYTES_PER_STEP)
+    }
+
+    /// Charges for reading, converting or printing every part of a value.
+    #[inline]
+    pub fn spend_on(&self, value: &Value) -> Result<()> {
+        let summary = value.summary();
+        // A number that is too long to print is refused where that is tried.
+        let bytes = if value.bare().as_number().is_some() { 0 } else { summary.weight };
+        self.spend(bytes / Self::BYTES_PER_STEP + u64::from(summary.effort))
+    }
+
+    /// [`Rules::converted`], charged for whether or not it succeeds. The outer error is the limit.
+    #[inline]
+    pub fn convert(&self, rules: Rules, value: &Value, ty: &Type) -> Result<Result<Option<Value>>> {
+        let converted = rules.converted(value, ty);
+        match &converted {
+            Ok(None) => {}
+            Ok(Some(result)) => self.spend_on(value).and_then(|()| self.spend_on(result))?,
+            Err(_) => self.spend_on(value)?,
+        }
+        Ok(converted)
+    }
+
+    /// Charges for arithmetic on a value, which a string must first be parsed for.
+    #[inline]
+    pub fn spend_on_operand(&self, value: &Value) -> Result<()> {
+        const WIDE_ARITHMETIC: u64 = 3;
+        const PARSING: u64 = 40;
+        match &value.bare().0 {
+            Repr::Number(number) if number.effort() > 0 => self.spend(WIDE_ARITHMETIC),
+            Repr::String(text) => self.spend(PARSING + text.len() as u64 / 8),
+            _ => Ok(()),
+        }
+    }
+
+    /// Charges for finding the unknown parts of a value.
+    #[inline]
+    pub fn spend_on_needs(&self, value: &Value) -> Result<()> {
+        if value.is_known() { Ok(()) } else { self.spend_bytes(value.weight() / 8) }
     }
 
     pub fn refill(&self) {

@@ -144,10 +144,8 @@ impl Function {
         for (index, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.signature.parameter(index);
             let refuses = |flag| parameter.accepts & flag == 0;
-            if let Some(converted) =
-                call.rules().converted(argument, &parameter.ty).map_err(|e| e.in_argument(index))?
-            {
-                call.budget.spend_bytes(converted.weight())?;
+            let converted = call.budget.convert(call.rules(), argument, &parameter.ty)?;
+            if let Some(converted) = converted.map_err(|error| error.in_argument(index))? {
                 *argument = converted;
             }
             // Checking stops at the first argument of no particular type.
@@ -164,16 +162,22 @@ impl Function {
             waits |= !argument.is_known()
                 && refuses(if argument.is_unknown() { UNKNOWN } else { UNKNOWN_PARTS });
         }
+        arguments.iter().try_for_each(|argument| self.cost.charge(call, argument))?;
         let result = match &self.body {
             Body::Eager(body) if !waits && !typeless => {
-                body(Cursor { call, values: arguments, next: 0 })?
+                body(Cursor { call, values: arguments, next: 0 })
             }
-            _ => Value::unknown_of(self.unknown_type(call, arguments, typeless)?),
+            _ => self.unknown_type(call, arguments, typeless).map(Value::unknown_of),
         };
-        self.charge(call, arguments, &result)?;
+        if result.is_err() && !matches!(self.cost, Cost::Constant) {
+            // It may have gone through all of them to find that they do not fit together.
+            arguments.iter().try_for_each(|argument| call.budget.spend_on(argument))?;
+        }
+        let result = result?.within(call.limits())?;
+        self.cost.charge(call, &result)?;
         let result =
             if result.is_known() { result } else { self.explain(call, arguments, result)? };
-        result.with_marks(marks).within(call.limits())
+        Ok(result.with_marks(marks))
     }
 
     fn unknown_type(&self, call: &Call<'_>, arguments: &[Value], typeless: bool) -> Result<Type> {
@@ -199,16 +203,20 @@ impl Function {
         if !refined.has_unexplained_part() {
             return Ok(refined);
         }
-        call.budget.spend_bytes(arguments.iter().map(Value::weight).sum::<u64>() / 8)?;
+        arguments.iter().try_for_each(|argument| call.budget.spend_on_needs(argument))?;
         Ok(refined.waiting_for(&Needs::of(arguments)))
     }
+}
 
-    fn charge(&self, call: &Call<'_>, arguments: &[Value], result: &Value) -> Result<()> {
-        let bytes = |value: &Value| match (self.cost, value.bare().as_collection()) {
-            (Cost::Constant, _) => 0,
-            (Cost::Shallow, Some(collection)) => size_of_val(collection.values()) as u64,
-            _ => value.weight().min(u32::MAX.into()) * u64::from(value.as_number().is_none()),
-        };
-        call.budget.spend_bytes(arguments.iter().chain([result]).map(bytes).sum())
+impl Cost {
+    #[inline]
+    fn charge(self, call: &Call<'_>, value: &Value) -> Result<()> {
+        match (self, value.bare().as_collection()) {
+            (Self::Constant, _) => Ok(()),
+            (Self::Shallow, Some(collection)) => {
+                call.budget.spend(collection.values().len() as u64)
+            }
+            _ => call.budget.spend_on(value),
+        }
     }
 }

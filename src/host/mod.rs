@@ -97,6 +97,12 @@ impl Host {
         self.0.home_dir.as_deref()
     }
 
+    /// Whether evaluating again would give the same values.
+    #[cfg(feature = "edit")]
+    pub(crate) fn is_repeatable(&self) -> bool {
+        !self.0.randomness && !matches!(self.0.clock, Some(Clock::System(_)))
+    }
+
     /// The time, if a clock is granted.
     pub(crate) fn now(&self) -> Option<SystemTime> {
         self.0.clock.map(|clock| match clock {

@@ -52,6 +52,8 @@ pub(crate) struct Summary {
     /// Approximate bytes, with shared parts counted each time they appear.
     pub weight: u64,
     pub depth: u32,
+    /// Steps that printing its fractions and huge numbers takes, beyond what their bytes suggest.
+    pub effort: u32,
     pub marks: Marks,
     pub has_unknown: bool,
 }
@@ -70,6 +72,7 @@ impl Summary {
     fn include(&mut self, part: Summary) {
         self.weight = self.weight.saturating_add(part.weight);
         self.depth = self.depth.max(part.depth + 1);
+        self.effort = self.effort.saturating_add(part.effort);
         self.marks |= part.marks;
         self.has_unknown |= part.has_unknown;
     }
@@ -202,7 +205,7 @@ impl Value {
         let leaf = |bytes| Summary { weight: SLOT + bytes, ..Summary::default() };
         match &self.0 {
             Repr::Bool(_) => leaf(0),
-            Repr::Number(number) => leaf(number.weight()),
+            Repr::Number(number) => Summary { effort: number.effort(), ..leaf(number.weight()) },
             Repr::String(text) => leaf(text.len() as u64),
             Repr::Collection(collection) => collection.summary,
             _ => self.rare_summary(),

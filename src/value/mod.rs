@@ -10,6 +10,7 @@ pub(crate) mod legacy;
 mod marks;
 mod number;
 mod operators;
+mod printed;
 mod quote;
 mod set;
 mod types;

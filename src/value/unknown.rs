@@ -96,6 +96,12 @@ impl Needs {
         }
     }
 
+    /// How many addresses were copied to make it, if nothing else shares them.
+    pub fn unshared(&self) -> u64 {
+        let own = self.0.as_ref().filter(|addresses| Arc::strong_count(addresses) == 1);
+        own.map_or(0, |addresses| addresses.len() as u64)
+    }
+
     pub fn addresses(&self) -> &[SmolStr] {
         self.0.as_deref().unwrap_or_default()
     }

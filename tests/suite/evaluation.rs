@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 
 use hcl_eval::{
-    Class, Declaration, Dialect, Engine, Error, ErrorKind, Expression, Nullable, Reference, Rest,
-    Result, Scope, Type, Value, Vars, eval,
+    Class, Declaration, Dialect, Engine, Error, ErrorKind, Expression, Inputs, Module, Nullable,
+    Reference, Rest, Result, Scope, Type, Value, Vars, eval,
 };
 use serde_json::json;
 
@@ -70,6 +70,35 @@ fn the_side_of_a_logical_operator_that_cannot_matter_calls_nothing() {
     spy.check(r#"flag("yes") || flag("b")"#, "true", &["yes"]);
     spy.check(r#"flag("no") && any("b") == "b""#, "false", &["no"]);
     spy.check(r#"flag("no") || flag("yes")"#, "true", &["no", "yes"]);
+}
+
+#[test]
+fn a_local_is_computed_once_and_only_when_something_needs_it() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let text = r#"
+        locals {
+          used    = text("used")
+          idle    = text("idle")
+          untaken = "${text("untaken")}!"
+        }
+        output "twice" { value = [local.used, local.used] }
+        output "chosen" { value = true ? local.used : local.untaken }
+        output "tried" { value = try(local.used, local.idle) }
+        output "later" { value = local.untaken }
+    "#;
+    std::fs::write(folder.path().join("main.tf"), text).unwrap();
+    let spy = Spy::new(Dialect::V1);
+    let module = spy.engine.load_module(&folder).unwrap().instantiate(Inputs::new()).unwrap();
+    assert!(spy.take_calls().is_empty());
+    for (output, value, calls) in [
+        ("twice", r#"["used","used"]"#, &["used"][..]),
+        ("chosen", r#""used""#, &[]),
+        ("tried", r#""used""#, &[]),
+        ("later", r#""untaken!""#, &["untaken"]),
+    ] {
+        assert_eq!(module.output(output).unwrap().to_json_text(), value);
+        assert_eq!(spy.take_calls(), calls, "{output}");
+    }
 }
 
 #[test]
@@ -214,7 +243,7 @@ fn each_error_has_a_class_and_a_place() {
 #[test]
 fn one_expression_runs_on_many_threads() {
     fn is_shareable<T: Send + Sync + 'static>() {}
-    is_shareable::<(Engine, Expression, Value, Vars, Error)>();
+    is_shareable::<(Engine, Expression, Module, Value, Vars, Error)>();
     let expression = Engine::default().compile("n * n").unwrap();
     let squares = std::thread::scope(|threads| {
         let square = |n| expression.eval(&Vars::new().set("n", n)).unwrap().as_i64();

@@ -12,6 +12,8 @@ mod evaluation;
 #[cfg(feature = "cli")]
 mod explain;
 mod files;
+#[cfg(feature = "edit")]
+mod folding;
 mod functions;
 mod grammar;
 mod host;

@@ -135,7 +135,7 @@ impl Deferred for Lazy<'_, '_> {
         let outer = std::mem::replace(&mut self.interpreter.mode, Mode::Catching);
         let result = self.interpreter.eval(node);
         self.interpreter.mode = outer;
-        result
+        result.and_then(|value| self.interpreter.run.budget.spend_on_needs(&value).map(|()| value))
     }
 
     fn constraint(&mut self, index: usize) -> Result<Constraint> {

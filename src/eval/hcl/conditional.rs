@@ -38,16 +38,10 @@ impl Interpreter<'_> {
             self.common_type(&other, &value)
         }?;
         let marks = verdict.marks() | other.marks();
-        match self
-            .check_elements(&value, &other, &ty)
-            .and_then(|()| self.rules.converted(&value, &ty))
-        {
+        let converted = self.run.budget.convert(self.rules, &value, &ty)?;
+        match self.check_elements(&value, &other, &ty).and(converted) {
             Ok(None) => Ok(value.with_marks(marks)),
-            Ok(Some(converted)) => self
-                .run
-                .budget
-                .spend_bytes(converted.weight())
-                .map(|()| converted.with_marks(marks)),
+            Ok(Some(converted)) => Ok(converted.with_marks(marks)),
             Err(error) => self.fail(error, taken).map(|()| Value::unknown_of(ty)),
         }
     }

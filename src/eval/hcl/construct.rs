@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use super::Interpreter;
 use crate::diagnostic::{Limit, Result};
 use crate::syntax::ast::NodeId;
-use crate::value::{Marks, Needs, Refinement, Repr, Type, Value};
+use crate::value::{Marks, Needs, Number, Refinement, Repr, Type, Value};
 
 /// Text being joined from parts, any of which may be unknown or marked.
 #[derive(Default)]
@@ -75,6 +75,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn template(&mut self, parts: &[NodeId]) -> Result<Value> {
+        self.run.budget.spend(parts.len() as u64 / 2)?;
         let mut text = Text { known: String::with_capacity(64), ..Text::default() };
         for &part in parts {
             self.append(&mut text, part)?;
@@ -94,6 +95,7 @@ impl Interpreter<'_> {
     fn append_computed(&mut self, text: &mut Text, part: NodeId) -> Result<()> {
         let value = self.eval(part)?;
         text.marks |= value.marks();
+        self.run.budget.spend(value.bare().as_number().map_or(0, Number::effort).into())?;
         let piece = match &value.bare().0 {
             Repr::Unknown(_) => None,
             _ => value

@@ -87,6 +87,9 @@ impl Interpreter<'_> {
             self.dispatch(id)
         };
         self.depth -= 1;
+        if let Some(unknown) = result.as_ref().ok().and_then(Value::as_unknown) {
+            self.run.budget.spend(2 * unknown.needs.unshared())?;
+        }
         result.or_else(|error| self.recover(error, id))
     }
 
@@ -110,7 +113,9 @@ impl Interpreter<'_> {
             NodeKind::Traversal { target, steps } => self.traversal(target, ast.steps(steps)),
             NodeKind::Parenthesized(inner) | NodeKind::Interpolation(inner) => self.eval(inner),
             NodeKind::Unary { operator, operand } => {
-                operator.apply(&self.eval(operand)?, self.rules)
+                let operand = self.eval(operand)?;
+                self.run.budget.spend_on_operand(&operand)?;
+                operator.apply(&operand, self.rules)
             }
             NodeKind::Binary {
                 operator: operator @ (BinaryOperator::And | BinaryOperator::Or),
@@ -157,8 +162,12 @@ impl Interpreter<'_> {
         left: (NodeId, &Value),
         right: (NodeId, &Value),
     ) -> Result<Value> {
-        if left.1.as_number().is_none() {
-            self.run.budget.spend_bytes(left.1.weight().min(right.1.weight()))?;
+        let budget = self.run.budget;
+        if matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual) {
+            budget.spend_on(std::cmp::min_by_key(left.1, right.1, |side| side.weight()))?;
+        } else {
+            budget.spend_on_operand(left.1)?;
+            budget.spend_on_operand(right.1)?;
         }
         operator.apply(left.1, right.1, self.rules).map_err(|error| match error.argument() {
             Some(side) => self.blame(error, if side == 0 { left.0 } else { right.0 }),
@@ -208,6 +217,9 @@ impl Interpreter<'_> {
 
     /// Converts the value of a node that must not be null. `None` when that fails and is forgiven.
     fn require(&mut self, value: &Value, ty: &Type, id: NodeId) -> Result<Option<Value>> {
+        if value.bare().as_collection().is_none() {
+            self.run.budget.spend_on(value)?;
+        }
         match self.rules.convert_non_null(value, ty) {
             Ok(value) => Ok(Some(value)),
             Err(error) => self.fail(error, id).map(|()| None),

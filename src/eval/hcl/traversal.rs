@@ -73,7 +73,14 @@ impl<'a> Interpreter<'a> {
             });
             let next = match step.kind {
                 StepKind::Attribute(name) => reached.attribute(self.ast.name(name)),
-                StepKind::Index(key) => reached.index(&self.eval(key)?, self.rules),
+                StepKind::Index(key) => {
+                    let key = self.eval(key)?;
+                    self.run.budget.spend_on(&key)?;
+                    if key.is_unknown() {
+                        self.run.budget.spend_on_needs(reached)?;
+                    }
+                    reached.index(&key, self.rules)
+                }
                 StepKind::Splat | StepKind::AttributeSplat(_) => self.splat(reached, each),
             };
             (value, steps) = (next.map_err(|error| self.explain(error, reached, step))?, after);

@@ -107,6 +107,11 @@ impl Solver {
                 .apply(&value, run.rules())
                 .map_err(|error| error.placed(&output.value.place()))?;
         }
+        if frame == ROOT {
+            value = value
+                .printable_within(&run.environment.limits)
+                .map_err(|error| error.placed(&output.value.place()))?;
+        }
         let refusal = match frame == ROOT {
             true if output.ephemeral => Some((
                 "an output of the root module cannot be ephemeral",

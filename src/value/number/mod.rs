@@ -304,6 +304,19 @@ impl Number {
         }
     }
 
+    /// About how many steps it takes to find its digits, or to read it from text.
+    #[inline]
+    pub(crate) fn effort(&self) -> u32 {
+        match &self.0 {
+            Repr::Small { .. } => 0,
+            Repr::Float(float) => {
+                let bits = float.top().unsigned_abs().saturating_add(float.mantissa.bits());
+                let bits = if print::is_printable(float) { bits } else { 1 << 12 };
+                (8 + bits / 32).try_into().unwrap_or(u32::MAX)
+            }
+        }
+    }
+
     /// About how many bytes it prints as; more than any limit when printing would take too long.
     #[inline]
     pub(crate) fn weight(&self) -> u64 {

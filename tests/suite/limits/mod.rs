@@ -1,0 +1,149 @@
+//! No input takes a host down: each ends with its answer, or with an error that names a limit.
+
+mod amplifiers;
+
+use amplifiers::{COSTLY, Case, amplifiers, expression, long_inputs, nestings, repeated};
+use hcl_eval::{Engine, Error, ErrorKind, Host, Inputs, Limit, Limits, Result, Value};
+use tempfile::TempDir;
+
+impl Case {
+    fn write(&self) -> TempDir {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in &self.files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        folder
+    }
+
+    fn evaluate(&self, limits: Limits) -> Result<Value> {
+        let folder = self.write();
+        let host = Host::default().allow_read(&folder).allow_randomness();
+        let engine = Engine::builder(self.dialect).limits(limits).host(host).build();
+        let module = engine.load_module(&folder)?;
+        module.diagnostics().first().cloned().map_or(Ok(()), Err)?;
+        let configuration = module.instantiate(Inputs::new())?;
+        if self.lists_resources {
+            configuration.resources()?;
+        }
+        configuration.output("x")
+    }
+
+    /// Evaluates, prints in every form and drops, all on a thread with a stack of 2 MiB.
+    fn outcome(&self, limits: Limits) -> Result<String, Option<Limit>> {
+        let run = || self.evaluate(limits).map(print_every_way).map_err(limit_of);
+        let thread = std::thread::Builder::new().name(self.name.clone()).stack_size(2 << 20);
+        std::thread::scope(|scope| thread.spawn_scoped(scope, run).unwrap().join().unwrap())
+    }
+}
+
+fn print_every_way(value: Value) -> String {
+    let ty = value.ty();
+    assert!(!format!("{value} {value:?} {ty} {ty:?} {}", ty.to_json()).is_empty());
+    if value.is_known() {
+        assert_eq!(value.to_json().unwrap(), value.to_serde::<serde_json::Value>().unwrap());
+    }
+    value.to_json_text()
+}
+
+fn limit_of(error: Error) -> Option<Limit> {
+    let report = error.report().to_string();
+    let ErrorKind::Limit { limit, .. } = *error.kind() else {
+        eprintln!("{report}");
+        return None;
+    };
+    assert!(report.contains(limit.name()), "{report}");
+    Some(limit)
+}
+
+fn assert_outcomes<'a>(
+    limits: Limits,
+    cases: impl IntoIterator<Item = (Case, Result<&'a str, Limit>)>,
+) {
+    let wrong = Vec::from_iter(cases.into_iter().filter_map(|(case, expected)| {
+        let found = case.outcome(limits);
+        let is_right = found == expected.map(String::from).map_err(Some);
+        (!is_right).then(|| format!("{}: {:.80}", case.name, format!("{found:?}")))
+    }));
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn each_amplifier_meets_its_limit() {
+    let limits = Limits::default()
+        .with(Limit::Steps, 1_000_000)
+        .with(Limit::ValueSize, 2 << 20)
+        .with(Limit::Instances, 5000);
+    assert_outcomes(limits, amplifiers().into_iter().map(|(case, limit)| (case, Err(limit))));
+}
+
+#[test]
+fn costly_work_is_charged_for_even_when_it_fails() {
+    let costly = COSTLY.iter().map(|work| (repeated(work, 1), Err(Limit::Steps)));
+    let stock = "[local.text, local.digits, local.words, local.thirds, local.shapes]";
+    let cheap = [stock, "length(local.partial)", "local.joined == null"];
+    let cheap = cheap.map(|work| (repeated(&format!("[{work}][1]"), 1), Ok("1000")));
+    assert_outcomes(Limits::default().with(Limit::Steps, 100_000), costly.chain(cheap));
+}
+
+#[test]
+fn long_flat_input_gets_its_answer() {
+    assert_outcomes(Limits::default(), long_inputs().into_iter().map(|(case, x)| (case, Ok(x))));
+}
+
+#[test]
+fn nesting_just_inside_the_limit_fits_a_small_stack() {
+    for case in nestings(250) {
+        assert!(case.outcome(Limits::default()).is_ok(), "{}", case.name);
+    }
+}
+
+#[test]
+fn a_limit_can_be_raised() {
+    let deep = || nestings(1000).next().unwrap();
+    assert_outcomes(Limits::default(), [(deep(), Err(Limit::Nesting))]);
+    assert_outcomes(Limits::default().with(Limit::Nesting, 2000), [(deep(), Ok("1"))]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_is_refused_and_not_waited_for() {
+    let folder = expression("pipe", r#"file("pipe")"#).write();
+    let made = std::process::Command::new("mkfifo").arg(folder.path().join("pipe")).status();
+    assert!(made.unwrap().success());
+    let engine = Engine::builder(Default::default()).host(Host::default().allow_read(&folder));
+    let module = engine.build().load_module(&folder).unwrap();
+    let error = module.instantiate(Inputs::new()).unwrap().output("x").unwrap_err();
+    assert!(error.to_string().contains("is never read"), "{error}");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_endless_device_is_refused_and_not_read() {
+    let engine = Engine::builder(Default::default()).host(Host::default().allow_read("/dev"));
+    let error = engine.build().compile(r#"file("/dev/zero")"#).unwrap().eval(&()).unwrap_err();
+    assert!(error.to_string().contains("is never read"), "{error}");
+}
+
+/// Prints the table that `docs/limits.md` draws on.
+#[test]
+#[cfg(all(unix, feature = "cli"))]
+#[ignore = "a measurement: run it with --release"]
+fn measure_with_the_default_limits() {
+    let amplifiers = amplifiers().into_iter().map(|(case, _)| case);
+    let cases = amplifiers.chain(long_inputs().into_iter().map(|(case, _)| case));
+    for case in cases.chain(COSTLY.iter().map(|work| repeated(work, 3))) {
+        let (folder, start) = (case.write(), std::time::Instant::now());
+        let script =
+            r#"ulimit -v 2097152; "$0" output --json --dialect "$1"; echo "exit $?"; times"#;
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_hcl-eval"), case.dialect.name()]);
+        let output = shell.current_dir(&folder).output().unwrap();
+        let (seconds, printed) = (start.elapsed().as_secs_f64(), output.stdout);
+        let printed = String::from_utf8(printed).unwrap();
+        let [cpu, _, exit] = Vec::from_iter(printed.lines().rev().take(3))[..] else { panic!() };
+        println!("{seconds:5.2} s  (user and system: {cpu})  {exit}  {}", case.name);
+        assert!(matches!(exit, "exit 0" | "exit 1"), "{}", case.name);
+    }
+}
