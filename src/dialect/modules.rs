@@ -24,6 +24,24 @@ pub(crate) struct ModuleProfile {
     pub repeated_modules: bool,
     /// A module's `source` may be computed from locals.
     pub computed_sources: bool,
+    /// Only a variable with `const = true` can be used in a module's `source`.
+    pub constant_variables: bool,
+    /// A `source` such as `modules/net` is a local path.
+    pub bare_local_sources: bool,
+    /// An output may have a `type`, and modules whose outputs all do make a list or map.
+    pub typed_outputs: bool,
+    /// The instances of a module that has no outputs are left out of its value.
+    pub omits_silent_modules: bool,
+    /// `count` may be ephemeral.
+    pub ephemeral_counts: bool,
+    /// An empty set for `for_each` must still be one of strings.
+    pub checks_empty_for_each: bool,
+    /// Every module is first evaluated with its variables unknown, and an error there counts.
+    pub validates_without_inputs: bool,
+    /// A null of no type stays so when it is passed to a child's variable.
+    pub passes_nulls_untyped: bool,
+    /// The strongest value from the environment and automatic files must parse, even if a flag overrides it.
+    pub checks_automatic_inputs: bool,
     /// A reference to an output that a child lacks is a static error.
     pub checks_output_names: bool,
     /// An attribute of a resource with `count` or `for_each` needs an instance key first.
@@ -38,6 +56,7 @@ impl ModuleProfile {
     pub(super) const fn of(dialect: Dialect) -> Self {
         let (is_tofu, is_current) =
             (matches!(dialect, Dialect::OpenTofu), dialect.since(Dialect::V1));
+        let is_terraform = matches!(dialect, Dialect::V1);
         Self {
             releases: match dialect {
                 Dialect::V0_7 => [[0, 7, 0], [0, 7, 13]],
@@ -54,10 +73,19 @@ impl ModuleProfile {
             conditions_and_marks: is_current,
             repeated_modules: is_current,
             computed_sources: is_current,
+            constant_variables: is_terraform,
+            bare_local_sources: dialect.is_legacy(),
+            typed_outputs: is_terraform,
+            omits_silent_modules: is_tofu,
+            ephemeral_counts: is_tofu,
+            checks_empty_for_each: is_tofu,
+            validates_without_inputs: !dialect.is_legacy(),
+            passes_nulls_untyped: !is_current,
+            checks_automatic_inputs: is_terraform,
             checks_output_names: !is_current,
             requires_instance_keys: !dialect.is_legacy(),
             checks_undeclared_inputs: !is_current,
-            checks_overridden_environment: dialect.is_legacy() || matches!(dialect, Dialect::V1),
+            checks_overridden_environment: dialect.is_legacy(),
         }
     }
 }

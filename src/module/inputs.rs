@@ -1,5 +1,6 @@
 //! The sources of a root module's variables, and the order in which they win.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -150,6 +151,8 @@ struct Climber<'a> {
     ladder: Ladder,
     /// Before 0.12, maps merge in a way that depends on where they come from.
     group: Group,
+    /// For each variable, why its strongest value so far is not a constant expression.
+    malformed: BTreeMap<ItemId, Error>,
     layers: HashMap<ItemId, Layers>,
 }
 
@@ -160,6 +163,7 @@ impl Ladder {
             run,
             ladder: Self::default(),
             group: Group::Environment,
+            malformed: BTreeMap::new(),
             layers: HashMap::default(),
         };
         let root = module.tree.root();
@@ -186,6 +190,11 @@ impl Ladder {
         automatic.sort_by_key(|name| !is_main(name));
         climber.group = Group::AutomaticFiles;
         errors.extend(automatic.iter().filter_map(|name| climber.assign_file(name.as_ref()).err()));
+        if run.environment.dialect.profile().modules.checks_automatic_inputs
+            && !inputs.explicit.is_empty()
+        {
+            errors.extend(climber.malformed.values().cloned());
+        }
         climber.group = Group::Explicit;
         errors.extend(
             inputs.explicit.iter().filter_map(|explicit| climber.assign_explicit(explicit).err()),
@@ -206,6 +215,10 @@ impl Climber<'_> {
             return;
         };
         let item = root.item(id);
+        match &value {
+            Ok(_) => self.malformed.remove(&id),
+            Err(error) => self.malformed.insert(id, error.clone()),
+        };
         let value = value.and_then(|value| {
             let mut value = value.within(&self.run.environment.limits);
             if let Some(sort) = variable.legacy_sort {

@@ -15,12 +15,16 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
 pub use configuration::{Configuration, Output, VariableReport};
 pub use inputs::{Assignment, Inputs, Origin};
 pub use listing::{Instance, Listing, Mode, Unexpanded};
 
 use crate::diagnostic::{Error, Result};
 use crate::engine::Engine;
+use crate::value::Value;
 use load::{Graph, Tree};
 
 /// A root module and all that it calls, parsed and checked. Cheap to clone, `Send` and `Sync`.
@@ -52,14 +56,17 @@ impl Engine {
     /// Fails if a file cannot be read or parsed; other such files are the error's
     /// [`causes`](Error::causes). Any other fault is kept in [`Module::diagnostics`].
     pub fn load_module(&self, folder: impl AsRef<Path>) -> Result<Module> {
-        let folder = folder.as_ref();
+        self.load_with(folder.as_ref(), HashMap::default())
+    }
+
+    fn load_with(&self, folder: &Path, variables: HashMap<SmolStr, Value>) -> Result<Module> {
         let absolute =
             std::path::absolute(folder).map_err(|error| load::unreadable(folder, &error))?;
         let working_folder = self.0.host.working_folder().unwrap_or(&absolute).to_owned();
         let mut environment = (*self.0).clone();
         environment.host = environment.host.working_dir(&absolute);
         let mut diagnostics = Vec::new();
-        let tree = Tree::load(&environment, folder, &mut diagnostics)?;
+        let tree = Tree::load(&environment, folder, variables, &mut diagnostics)?;
         let graph = Graph::of(&tree, &mut diagnostics);
         let engine = Self(Arc::new(environment));
         Ok(Module(Arc::new(Loaded {
@@ -83,7 +90,19 @@ impl Module {
     ///
     /// Fails if a source of inputs cannot be read, or names a variable that it must not.
     pub fn instantiate(&self, inputs: Inputs) -> Result<Configuration> {
-        Configuration::new(self.clone(), inputs)
+        if !self.0.tree.depends_on_inputs {
+            return Configuration::new(self.clone(), inputs);
+        }
+        // These inputs may choose other child modules.
+        let variables = Configuration::new(self.clone(), inputs.clone())?.variables().into_iter();
+        let variables =
+            variables.filter_map(|variable| Some((variable.name.into(), variable.value.ok()?)));
+        let mut environment = (*self.0.engine.0).clone();
+        environment.host = environment.host.working_dir(&self.0.working_folder);
+        Configuration::new(
+            Engine(Arc::new(environment)).load_with(&self.0.folder, variables.collect())?,
+            inputs,
+        )
     }
 }
 

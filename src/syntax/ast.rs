@@ -195,6 +195,11 @@ impl<T> List<T> {
 }
 
 impl Expr {
+    /// This expression, as if it had no reference but the one at `index`.
+    pub fn with_only_reference(self, index: u32) -> Self {
+        Self { references: List { start: index, len: 1, ..self.references }, ..self }
+    }
+
     /// A part of this expression that has no references, as an expression of its own.
     pub fn part_without_references(self, root: NodeId) -> Self {
         Self { root, references: List { len: 0, ..self.references } }

@@ -97,6 +97,10 @@ impl Defaults {
             (Self::Elements(_), Type::List(_)) if !from.has_known_length() => {
                 Value::pending(ty.clone(), Refinement::not_null(), super::Needs::of([value]))
             }
+            // With no element to refuse, conversion has to see the element type.
+            (Self::Elements(_), _) if from.element_type().is_some_and(|own| own.is_primitive()) => {
+                value.clone()
+            }
             (Self::Elements(defaults), _) => {
                 let values = from.values().iter().map(|value| defaults.fill(value, &ty.parts()[0]));
                 Value::structure(from.keys().cloned(), values.collect())

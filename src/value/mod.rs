@@ -124,6 +124,14 @@ impl Value {
         }
     }
 
+    pub(crate) fn has_infinity(&self) -> bool {
+        let value = self.bare();
+        value.as_number().is_some_and(Number::is_infinite)
+            || value
+                .as_collection()
+                .is_some_and(|parts| parts.values().iter().any(Self::has_infinity))
+    }
+
     /// The bool, if it is one.
     pub fn as_bool(&self) -> Option<bool> {
         if let Repr::Bool(value) = self.0 { Some(value) } else { None }

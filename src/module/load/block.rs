@@ -39,6 +39,12 @@ impl Formula {
         run.constant(&self.ast, self.expr, self.expr.root)
     }
 
+    /// The formula with no reference but its own, if it is just a reference.
+    pub fn narrowed_to_reference(self) -> Option<Self> {
+        let NodeKind::Reference(index) = *self.kind() else { return None };
+        Some(Self { expr: self.expr.with_only_reference(index), ..self })
+    }
+
     /// The name, if it is a bare one.
     pub fn keyword(&self) -> Option<&str> {
         let NodeKind::Reference(index) = *self.kind() else { return None };
@@ -47,6 +53,7 @@ impl Formula {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Argument {
     pub name: SmolStr,
     name_span: Span,
@@ -59,12 +66,15 @@ impl Argument {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Block {
     pub kind: SmolStr,
     pub labels: Vec<SmolStr>,
     pub place: Place,
     pub arguments: Vec<Argument>,
     pub blocks: Vec<Block>,
+    /// For a variable, what its default was converted to before an override changed its type.
+    pub earlier_default: Option<(Value, Place)>,
 }
 
 impl Block {
@@ -90,7 +100,18 @@ impl Block {
             place: ast.source.place(header),
             arguments: arguments.collect(),
             blocks: blocks.collect(),
+            earlier_default: None,
         }
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.arguments.iter().any(|argument| argument.name == name)
+    }
+
+    /// Drops the arguments and nested blocks of these names.
+    pub(super) fn discard(&mut self, names: &[&str]) {
+        self.arguments.retain(|argument| !names.contains(&argument.name.as_str()));
+        self.blocks.retain(|block| !names.contains(&block.kind.as_str()));
     }
 
     /// Takes an argument out.
@@ -153,6 +174,7 @@ impl Block {
         self.arguments.retain(|argument| !names.contains(&argument.name));
         let kinds = foldhash::HashSet::from_iter(over.blocks.iter().map(Self::produced_kind));
         self.blocks.retain(|block| !kinds.contains(block.produced_kind()));
+        self.earlier_default = over.earlier_default;
         self.arguments.append(&mut over.arguments);
         self.blocks.append(&mut over.blocks);
     }

@@ -7,7 +7,7 @@ use super::block::Argument;
 use super::{Formula, Variable};
 use crate::diagnostic::Place;
 use crate::module::Mode;
-use crate::value::Constraint;
+use crate::value::{Constraint, Type};
 
 /// An index into [`Definition::items`].
 pub(crate) type ItemId = u32;
@@ -67,6 +67,8 @@ pub(crate) struct Edge {
 pub(crate) struct Rule {
     pub condition: Formula,
     pub message: Formula,
+    /// The message must be a string even while the condition holds.
+    pub needs_message: bool,
 }
 
 pub(crate) struct OutputBlock {
@@ -74,8 +76,9 @@ pub(crate) struct OutputBlock {
     pub constraint: Option<Constraint>,
     pub sensitive: bool,
     pub ephemeral: bool,
+    pub deprecated: bool,
     pub preconditions: Vec<Rule>,
-    pub depends_on: Option<Formula>,
+    pub depends_on: Vec<Formula>,
 }
 
 pub(crate) enum Repetition {
@@ -90,8 +93,9 @@ pub(crate) enum Repetition {
 
 pub(crate) struct ModuleCall {
     pub source: Formula,
+    pub version: Option<Formula>,
     pub repetition: Repetition,
-    pub depends_on: Option<Formula>,
+    pub depends_on: Vec<Formula>,
     /// Sorted by name.
     pub arguments: Vec<(Argument, Vec<Edge>)>,
 }
@@ -103,8 +107,10 @@ pub(crate) struct Resource {
     pub content: Content,
     pub preconditions: Vec<Rule>,
     pub postconditions: Vec<Rule>,
-    /// `depends_on` and `replace_triggered_by`.
+    /// The references in `depends_on`.
     pub ordering: Vec<Formula>,
+    /// `replace_triggered_by`.
+    pub triggers: Vec<Formula>,
     /// Provisioners and connections, which only add references.
     pub provisioning: Vec<Content>,
 }
@@ -138,6 +144,23 @@ impl Definition {
         name.map_or(&self.sorted_outputs, |name| {
             self.outputs.get(name).map_or(&[], std::slice::from_ref)
         })
+    }
+
+    /// The type of an object of the outputs, or of `only` one of them, if every output declares an exact type.
+    pub fn declared_outputs(&self, only: Option<ItemId>) -> Option<Type> {
+        let types = self.sorted_outputs.iter().map(|&id| match &self.item(id).kind {
+            ItemKind::Output(OutputBlock { constraint: Some(declared), .. })
+                if !declared.ty.has_dynamic() =>
+            {
+                Some((id, declared.ty.clone()))
+            }
+            _ => None,
+        });
+        let types = types
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .filter(|&(id, _)| only.is_none_or(|only| only == id));
+        Some(Type::object(types.map(|(id, ty)| (&self.item(id).name, ty))))
     }
 
     pub fn variable(&self, name: &str) -> Option<&Variable> {

@@ -43,6 +43,7 @@ impl Declarer<'_> {
             parses_text: sort != Sort::Text,
             default,
             nullable: true,
+            is_early: false,
             marks: Marks::NONE,
             rules: Vec::new(),
         })

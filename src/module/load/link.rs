@@ -2,7 +2,10 @@
 
 use smol_str::SmolStr;
 
-use super::{Content, Context, Definition, Edge, Formula, Item, ItemId, ItemKind, Rule, Target};
+use super::{
+    Content, Context, Definition, Edge, Formula, Item, ItemId, ItemKind, Rule, Target,
+    misconfigured,
+};
 use crate::diagnostic::{Error, with_stack};
 use crate::dialect::ModuleProfile;
 use crate::eval::Reference;
@@ -53,6 +56,7 @@ impl Item {
                 visit_rules(&resource.preconditions, inside, Purpose::Value, visit);
                 visit_rules(&resource.postconditions, with_self, Purpose::Afterwards, visit);
                 resource.ordering.iter().for_each(|list| visit(list, inside, Purpose::Ordering));
+                resource.triggers.iter().for_each(|list| visit(list, inside, Purpose::Value));
                 resource
                     .provisioning
                     .iter()
@@ -103,6 +107,17 @@ pub(super) fn link(definition: &mut Definition, profile: &ModuleProfile, errors:
                 }
                 match definition.resolve(&reference, context, profile) {
                     Ok((Target::Item(item), _)) if item == id && purpose == Purpose::Afterwards => {
+                    }
+                    Ok((Target::Item(item), names))
+                        if purpose == Purpose::Ordering
+                            && matches!(definition.item(item).kind, ItemKind::Resource(_))
+                            && (reference.name(names).is_some()
+                                || reference.steps().len() > names) =>
+                    {
+                        errors.push(misconfigured(
+                            "`depends_on` takes a whole resource, not an attribute",
+                            &reference.place(),
+                        ));
                     }
                     Ok((Target::Item(item), names)) => found.push((
                         purpose,

@@ -3,10 +3,14 @@
 mod block;
 mod declare;
 mod definition;
+mod early;
 mod files;
 mod graph;
+mod item;
 pub(crate) mod legacy;
 mod link;
+mod resource;
+mod settings;
 mod target;
 mod tree;
 mod variable;

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::definition::Names;
-use super::{Definition, ItemId, Repetition};
+use super::{Definition, ItemId, ItemKind, Repetition};
 use crate::diagnostic::{Error, ErrorKind, Result, Text};
 use crate::dialect::ModuleProfile;
 use crate::eval::Reference;
@@ -116,14 +116,27 @@ impl Definition {
             return Err(reference.undeclared(names).suggesting(&reference.address(names), near));
         };
         let item = self.item(id);
-        if let (Some(attribute), Repetition::Count(_), true) =
-            (reference.name(names), item.repetition(), profile.requires_instance_keys)
-        {
-            let error =
-                invalid(format!("`{}` has `count`, so it is a list of instances", item.address));
-            return Err(
-                error.with_hint(format!("pick one, as in `{}[0].{attribute}`", item.address))
-            );
+        let address = &item.address;
+        match (item.repetition(), reference.name(names), reference.literal_key(names)) {
+            _ if !profile.requires_instance_keys || matches!(item.kind, ItemKind::Broken(_)) => {}
+            (repetition @ (Repetition::Count(_) | Repetition::ForEach(_)), Some(attribute), _) => {
+                let (argument, key) = if let Repetition::Count(_) = repetition {
+                    ("count", "0")
+                } else {
+                    ("for_each", "key")
+                };
+                let error =
+                    invalid(format!("`{address}` has `{argument}`, so it has several instances"));
+                return Err(
+                    error.with_hint(format!("pick one, as in `{address}[{key}].{attribute}`"))
+                );
+            }
+            (Repetition::Single, _, Some(_)) => {
+                return Err(invalid(format!(
+                    "`{address}` has no `count` or `for_each`, so it takes no index"
+                )));
+            }
+            _ => {}
         }
         Ok((Target::Item(id), names))
     }

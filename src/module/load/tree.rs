@@ -1,6 +1,5 @@
 //! The tree of module calls: one node for each path from the root to a module.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,21 +8,24 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::declare::declare;
+use super::early::{Early, EarlyValues};
 use super::files::{read_folder, read_source};
 use super::link::link;
-use super::{Context, Definition, Item, ItemId, ItemKind, ModuleCall, Target, misconfigured};
+use super::{Definition, Item, ItemId, ItemKind, ModuleCall, misconfigured};
 use crate::diagnostic::{Error, ErrorKind, Limit, Result, with_stack};
-use crate::eval::{Declaration, Reference, Run, Scope};
+use crate::eval::Run;
 use crate::function::{Budget, Environment};
 use crate::host::clean;
 use crate::module::first_of;
-use crate::value::{Type, Value};
+use crate::value::Value;
 
 /// An index into [`Tree::nodes`]. The root is 0.
 pub(crate) type NodeId = u32;
 
 pub(crate) struct Tree {
     pub nodes: Vec<Node>,
+    /// Whether the source of some module depends on a variable of the root.
+    pub depends_on_inputs: bool,
 }
 
 pub(crate) struct Node {
@@ -64,6 +66,7 @@ struct Loader<'a> {
     installed: HashMap<String, String>,
     definitions: HashMap<SmolStr, Arc<Definition>>,
     nodes: Vec<Node>,
+    early: EarlyValues,
     items: u64,
     diagnostics: &'a mut Vec<Error>,
     /// Files that cannot be read or parsed.
@@ -74,6 +77,7 @@ impl Tree {
     pub fn load(
         environment: &Environment,
         root: &Path,
+        variables: HashMap<SmolStr, Value>,
         diagnostics: &mut Vec<Error>,
     ) -> Result<Self> {
         let budget = Budget::new(&environment.limits);
@@ -83,13 +87,14 @@ impl Tree {
             installed: read_manifest(root, environment)?,
             definitions: HashMap::default(),
             nodes: Vec::new(),
+            early: EarlyValues::new(variables),
             items: 0,
             diagnostics,
             failures: Vec::new(),
         };
         loader.add_node(".".into(), None, "", 0)?;
         first_of(loader.failures)?;
-        Ok(Self { nodes: loader.nodes })
+        Ok(Self { nodes: loader.nodes, depends_on_inputs: loader.early.reads_inputs.get() })
     }
 
     pub fn node(&self, id: NodeId) -> &Node {
@@ -202,10 +207,9 @@ impl Loader<'_> {
         call: &ModuleCall,
         key: &str,
     ) -> Result<Result<SmolStr, &'static str>> {
+        let early = Early { run: self.run, nodes: &self.nodes, node: caller, values: &self.early };
         let caller = &self.nodes[caller as usize];
         let source = if self.run.environment.dialect.profile().modules.computed_sources {
-            let early =
-                Early { run: self.run, definition: &caller.definition, locals: RefCell::default() };
             call.source.evaluate(self.run, &early)?
         } else {
             call.source.constant(self.run)?
@@ -222,20 +226,47 @@ impl Loader<'_> {
                     || source == "."
                     || source == ".." =>
             {
+                if let Some(version) = &call.version {
+                    return Err(misconfigured(
+                        "only a module from a registry has a `version`",
+                        &version.place(),
+                    ));
+                }
                 Path::new(caller.path.as_str()).join(source)
             }
             (_, Some(folder)) if self.root.join(folder).is_dir() => folder.into(),
+            (Some(source), _)
+                if is_plain_path(&source)
+                    && self.run.environment.dialect.profile().modules.bare_local_sources =>
+            {
+                Path::new(caller.path.as_str()).join(source)
+            }
+            (Some(source), _) if is_plain_path(&source) => {
+                let error = misconfigured(
+                    format!("{source:?} is not the address of a module"),
+                    &call.source.place(),
+                );
+                return Err(error.with_hint("the path of a local module starts with `./` or `../`"));
+            }
+            (Some(source), _)
+                if Path::new(&source).is_absolute() && Path::new(&source).is_dir() =>
+            {
+                source.into()
+            }
             (Some(_), _) => {
                 return Ok(Err("the module is not installed; `terraform get` installs it"));
             }
             (None, _) => {
-                return Ok(Err(
-                    "the module's source depends on a variable, and it is not installed",
-                ));
+                return Ok(Err("the module's source is not known, and it is not installed"));
             }
         };
         Ok(Ok(relative(&folder).map_or(".".into(), SmolStr::from)))
     }
+}
+
+/// Whether a source is too short for a registry's address, and names no host.
+fn is_plain_path(source: &str) -> bool {
+    !source.contains(':') && !source.starts_with('/') && source.split('/').count() < 3
 }
 
 /// Checks the arguments of a call against the variables of the module that it calls.
@@ -267,47 +298,5 @@ fn check_call(item: &Item, call: &ModuleCall, child: &Definition, diagnostics: &
             diagnostics
                 .push(error.with_related(required.place.clone(), "declared here with no default"));
         }
-    }
-}
-
-/// The scope of a module's `source`, before there are inputs: locals are computed, and all else is unknown.
-struct Early<'a> {
-    run: Run<'a>,
-    definition: &'a Definition,
-    /// `None` while a local is being computed.
-    locals: RefCell<HashMap<ItemId, Option<Value>>>,
-}
-
-impl Early<'_> {
-    fn resolve(&self, reference: &Reference<'_>) -> Result<(Target, usize)> {
-        self.definition.resolve(
-            reference,
-            Context::PLAIN,
-            &self.run.environment.dialect.profile().modules,
-        )
-    }
-}
-
-impl Scope for Early<'_> {
-    fn declare(&self, reference: &Reference<'_>) -> Result<Declaration<'_>> {
-        Ok(Declaration::OnDemand { names: self.resolve(reference)?.1 })
-    }
-
-    fn value(&self, reference: &Reference<'_>) -> Result<Value> {
-        let Target::Item(id) = self.resolve(reference)?.0 else {
-            return Ok(Value::unknown_of(Type::String));
-        };
-        let Item { kind: ItemKind::Local(formula), address, .. } = self.definition.item(id) else {
-            return Ok(Value::unknown_of(Type::Dynamic));
-        };
-        if let Some(earlier) = self.locals.borrow().get(&id) {
-            return earlier
-                .clone()
-                .ok_or_else(|| ErrorKind::Cycle(vec![address.to_string(); 2]).into());
-        }
-        self.locals.borrow_mut().insert(id, None);
-        let value = formula.evaluate(self.run, self)?;
-        self.locals.borrow_mut().insert(id, Some(value.clone()));
-        Ok(value)
     }
 }

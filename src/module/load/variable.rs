@@ -10,8 +10,17 @@ use crate::value::legacy::Sort;
 use crate::value::{Constraint, Marks, Rules, Type, Value};
 
 /// These are arguments of a module block, so no variable could be given a value under them.
-const RESERVED: [&str; 8] =
-    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED: [&str; 9] = [
+    "provider",
+    "source",
+    "version",
+    "providers",
+    "count",
+    "for_each",
+    "lifecycle",
+    "depends_on",
+    "locals",
+];
 
 pub(crate) struct Variable {
     pub constraint: Constraint,
@@ -22,6 +31,8 @@ pub(crate) struct Variable {
     /// Already converted and marked.
     pub default: Option<(Value, Place)>,
     pub nullable: bool,
+    /// A module's source may depend on it.
+    pub is_early: bool,
     pub marks: Marks,
     pub rules: Vec<Rule>,
 }
@@ -63,11 +74,12 @@ impl Declarer<'_> {
                 &block.place,
             ));
         }
-        block.take("description");
+        self.read_constant(&mut block, "description", &Type::String)?;
+        let is_early =
+            !self.profile.constant_variables || self.read_flag(&mut block, "const")? == Some(true);
         let (mut marks, mut nullable) = (Marks::NONE, true);
         if self.profile.conditions_and_marks {
             block.take("deprecated");
-            self.read_flag(&mut block, "const")?;
             nullable = self.read_flag(&mut block, "nullable")?.unwrap_or(true);
             for (flag, mark) in [("sensitive", Marks::SENSITIVE), ("ephemeral", Marks::EPHEMERAL)] {
                 marks |= if self.read_flag(&mut block, flag)? == Some(true) {
@@ -110,11 +122,15 @@ impl Declarer<'_> {
             parses_text,
             default: None,
             nullable,
+            is_early,
             marks,
             rules,
         };
         if let Some(default) = default {
-            let value = variable.accept(default.constant(self.run)?, self.run.rules());
+            let value = block
+                .earlier_default
+                .map_or_else(|| default.constant(self.run), |(earlier, _)| Ok(earlier))?;
+            let value = variable.accept(value, self.run.rules());
             let note = || format!("this is the default of `var.{name}`");
             variable.default = Some((
                 value.map_err(|error| error.placed(&default.place()).with_note(note()))?,

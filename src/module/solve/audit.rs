@@ -6,7 +6,7 @@ use super::{Cell, FrameId, InstanceId, ROOT, Site, Solver};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::eval::Run;
 use crate::module::Mode;
-use crate::module::load::{Item, ItemId, ItemKind, NodeId, Resource, Rule, Variable};
+use crate::module::load::{Item, ItemId, ItemKind, ModuleCall, NodeId, Resource, Rule, Variable};
 use crate::value::{Type, Value};
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ struct Auditor<'a> {
     run: Run<'a>,
     audit: Audit,
     /// An error reaches everything that depends on it, but is reported once.
-    seen: HashSet<(Option<String>, String)>,
+    seen: HashSet<String>,
 }
 
 impl Solver {
@@ -38,7 +38,8 @@ impl Solver {
 
 impl Auditor<'_> {
     fn report(&mut self, error: Error) {
-        if self.seen.insert((error.place().map(|place| place.to_string()), error.to_string())) {
+        let place = error.place().map(|place| place.to_string()).unwrap_or_default();
+        if self.seen.insert(format!("{place} {error}")) {
             self.audit.errors.push(error);
         }
     }
@@ -60,10 +61,14 @@ impl Auditor<'_> {
                 .enumerate()
                 .try_for_each(|(id, item)| self.check_item(frame, id, item))?;
         }
-        let instantiated = HashSet::from_iter(frames.iter().map(|&frame| solver.node_of(frame)));
-        let mut idle = (0..solver.module.0.tree.nodes.len() as NodeId)
-            .filter(|node| !instantiated.contains(node));
-        idle.try_for_each(|node| self.check_idle(node))?;
+        if self.run.environment.dialect.profile().modules.validates_without_inputs {
+            let mut folders = HashSet::default();
+            for (id, node) in (0..).zip(&solver.module.0.tree.nodes) {
+                if folders.insert(&node.path) {
+                    self.check_without_inputs(id)?;
+                }
+            }
+        }
         self.compare_with_recording()
     }
 
@@ -161,6 +166,15 @@ impl Auditor<'_> {
             site.itself = self.attempt(solver.get(Cell::Instance(instance), run))?;
             failures = solver.faults.borrow().get(&instance).cloned().unwrap_or_default();
         }
+        // Other resources may have write-only arguments, which only their schemas tell apart.
+        if resource.type_name == "terraform_data"
+            && solver
+                .get(Cell::Arguments(instance), run)
+                .is_ok_and(|arguments| arguments.is_ephemeral())
+        {
+            let error = Error::new("an argument of this resource would keep an ephemeral value");
+            failures.push(error.placed(&solver.item(instance.frame, instance.item).place));
+        }
         if site.itself.is_some() {
             failures.extend(self.failures(&resource.postconditions, &site)?);
         }
@@ -177,25 +191,61 @@ impl Auditor<'_> {
         Ok(failures)
     }
 
-    /// Terraform also evaluates a module that has no instances, with every input unknown.
-    fn check_idle(&mut self, node: NodeId) -> Result<()> {
+    /// Terraform first evaluates each module with every variable unknown, even one with no instances.
+    fn check_without_inputs(&mut self, node: NodeId) -> Result<()> {
         let (solver, run) = (self.solver, self.run);
-        if let Some((parent, call)) = solver.module.0.tree.node(node).parent {
-            let caller = solver.hypothetical_frame(parent);
-            let site = solver.any_instance_site(caller, call);
-            if let ItemKind::Call(call) = &solver.item(caller, call).kind {
-                call.arguments.iter().try_for_each(|(argument, _)| {
-                    self.attempt(argument.value.evaluate(run, &site)).map(drop)
-                })?;
+        let frame = solver.hypothetical_frame(node);
+        for (id, item) in solver.definition(frame).enumerate() {
+            match &item.kind {
+                ItemKind::Call(call) => self.check_call_without_inputs(frame, id, call)?,
+                ItemKind::Local(_) => drop(self.attempt(solver.get(Cell::Item(frame, id), run))?),
+                ItemKind::Output(output) => {
+                    self.failures(&output.preconditions, &solver.site(frame))?;
+                    self.attempt(solver.get(Cell::Item(frame, id), run))?;
+                }
+                _ => {}
             }
         }
-        let frame = solver.hypothetical_frame(node);
-        let mut computed = solver
-            .definition(frame)
-            .enumerate()
-            .filter(|(_, item)| matches!(item.kind, ItemKind::Local(_) | ItemKind::Output(_)));
-        computed
-            .try_for_each(|(id, _)| self.attempt(solver.get(Cell::Item(frame, id), run)).map(drop))
+        Ok(())
+    }
+
+    fn check_call_without_inputs(
+        &mut self,
+        frame: FrameId,
+        id: ItemId,
+        call: &ModuleCall,
+    ) -> Result<()> {
+        let (solver, run) = (self.solver, self.run);
+        let site = solver.any_instance_site(frame, id);
+        let child = solver
+            .module
+            .0
+            .tree
+            .child(solver.node_of(frame), id)
+            .map(|node| solver.site(solver.hypothetical_frame(node)));
+        for (argument, _) in &call.arguments {
+            let Some(given) = self.attempt(argument.value.evaluate(run, &site))? else { continue };
+            let Some((child, variable)) = child
+                .as_ref()
+                .and_then(|child| Some((child, child.definition.variable(&argument.name)?)))
+            else {
+                continue;
+            };
+            let blame = |error: Error| error.placed(&argument.value.place());
+            let Some(value) = self.attempt(variable.accept(given, run.rules()).map_err(blame))?
+            else {
+                continue;
+            };
+            if value.is_known() && !variable.rules.is_empty() {
+                let given = Some((child.definition.variables[&argument.name], value));
+                for failure in self.failures(&variable.rules, &Site { given, ..child.clone() })? {
+                    self.report(
+                        failure.with_related(argument.value.place(), "the value is given here"),
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 
     fn compare_with_recording(&mut self) -> Result<()> {
@@ -247,6 +297,11 @@ fn verdict(rule: &Rule, site: &Site<'_>, run: Run<'_>) -> Result<Option<Error>> 
         .convert_non_null(&condition, &Type::Bool)
         .map_err(|error| error.placed(&rule.condition.place()))?;
     let message = rule.message.evaluate(run, site)?;
+    if rule.needs_message {
+        run.rules()
+            .convert_non_null(&message, &Type::String)
+            .map_err(|error| error.placed(&rule.message.place()))?;
+    }
     if condition.bare().as_bool() != Some(false) {
         return Ok(None);
     }

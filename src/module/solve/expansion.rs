@@ -5,11 +5,12 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::{Cell, Frame, FrameId, Frames, InstanceId, Solver};
 use crate::diagnostic::{Error, ErrorKind, Limit, Result};
+use crate::dialect::ModuleProfile;
 use crate::eval::Run;
 use crate::module::load::{ItemId, NodeId, Repetition};
 use crate::module::recording::instance_address;
 use crate::value::legacy::{Datum, Sort};
-use crate::value::{Kind, Needs, Number, Refinement, Repr, Rules, Type, Value};
+use crate::value::{Kind, Marks, Needs, Number, Refinement, Repr, Rules, Type, Value};
 
 /// The instances of a block: null for a single one, a bool for one or none, a count, a map or set
 /// of keys, or an unknown.
@@ -99,15 +100,21 @@ impl Solver {
         let mut expansion = Value::NULL;
         if let Some(formula) = item.repetition().formula() {
             let value = formula.evaluate(run, &self.site(frame))?;
+            let profile = &run.environment.dialect.profile().modules;
             let checked = match item.repetition() {
-                _ if value.is_ephemeral() => {
+                Repetition::Count(_) if profile.ephemeral_counts => {
+                    check_count(value.bare(), run.rules())
+                }
+                _ if value.marks().has(Marks::EPHEMERAL) => {
                     Err(Error::new("the instances of a block cannot depend on an ephemeral value"))
                 }
-                Repetition::Count(_) if run.environment.dialect.profile().modules.string_values => {
+                Repetition::Count(_) if profile.string_values => {
                     legacy_count(value.bare(), run.rules())
                 }
                 Repetition::Count(_) => check_count(value.bare(), run.rules()),
-                Repetition::ForEach(_) => check_for_each(&self.restore_set(value, run.rules())),
+                Repetition::ForEach(_) => {
+                    check_for_each(&self.restore_set(value, run.rules()), profile)
+                }
                 _ => run.rules().convert_non_null(value.bare(), &Type::Bool),
             };
             expansion = checked.map_err(|error| error.placed(&formula.place()))?;
@@ -229,7 +236,7 @@ fn legacy_count(value: &Value, rules: Rules) -> Result<Value> {
     if let Datum::Int(1) = count { Ok(Value::NULL) } else { check_count(&count.to_typed(), rules) }
 }
 
-fn check_for_each(value: &Value) -> Result<Value> {
+fn check_for_each(value: &Value, profile: &ModuleProfile) -> Result<Value> {
     let refusal =
         |found: &'static str| Error::from(ErrorKind::mismatch("a map, or a set of strings", found));
     if !value.marks().is_empty() {
@@ -249,7 +256,11 @@ fn check_for_each(value: &Value) -> Result<Value> {
         (Some(Type::Set(_)), Some(keys)) if keys.iter().any(Value::is_null) => {
             Err(refusal("a set with null in it"))
         }
-        (Some(Type::Set(_)), Some(keys)) if keys.iter().any(|key| key.as_str().is_none()) => {
+        (Some(Type::Set(element)), Some(keys))
+            if *element != Type::String
+                && (!keys.is_empty()
+                    || profile.checks_empty_for_each && *element != Type::Dynamic) =>
+        {
             Err(refusal("a set of something else"))
         }
         (None | Some(Type::Set(_) | Type::Map(_) | Type::Object(_) | Type::Dynamic), _) => {

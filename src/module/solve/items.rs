@@ -62,6 +62,12 @@ impl Solver {
             ));
         };
         let given = formula.evaluate(run, &self.instance_site(caller, run)?)?;
+        if given.is_null()
+            && given.is_dynamic()
+            && run.environment.dialect.profile().modules.passes_nulls_untyped
+        {
+            return Ok(given);
+        }
         if variable.constraint.ty.kind().is_some() {
             run.budget.spend_bytes(given.weight() / 8)?;
         }
@@ -117,6 +123,12 @@ impl Solver {
                 "an output of the root module cannot be ephemeral",
                 "remove `ephemeral = true`",
             )),
+            true if output.deprecated => {
+                Some(("an output of the root module cannot be deprecated", "remove `deprecated`"))
+            }
+            true if value.has_infinity() => {
+                Some(("an output cannot hold an infinite number", "look for a division by zero"))
+            }
             _ if value.is_ephemeral() && !output.ephemeral => Some((
                 "this output would keep an ephemeral value",
                 "`ephemeralasnull(...)` leaves such values out",
@@ -187,7 +199,33 @@ impl Solver {
             Some(Child::Failed(error)) => Err(error.clone()),
             _ => self.absent_module(instance, run),
         });
-        Ok(expansion.assemble(instances.collect::<Result<_>>()?))
+        let instances = instances.collect::<Result<Vec<_>>>()?;
+        let (profile, is_repeated) = (
+            &run.environment.dialect.profile().modules,
+            expansion.0.as_bool().is_none() && !expansion.0.is_null(),
+        );
+        let Some(&Child::Loaded(node)) = child.filter(|_| is_repeated && !expansion.0.is_unknown())
+        else {
+            return Ok(expansion.assemble(instances));
+        };
+        let definition = &self.module.0.tree.node(node).definition;
+        if profile.omits_silent_modules && definition.outputs.is_empty() {
+            return Ok(if expansion.0.as_number().is_some() {
+                Value::tuple([])
+            } else {
+                Value::object_of(Vec::new())
+            });
+        }
+        let whole = expansion.assemble(instances);
+        match (
+            definition.declared_outputs(only).filter(|_| profile.typed_outputs),
+            whole.as_collection(),
+        ) {
+            (Some(element), Some(parts)) => {
+                run.rules().convert(&whole, &Type::collection(parts.kind, element))
+            }
+            _ => Ok(whole),
+        }
     }
 
     fn outputs_of(&self, frame: FrameId, only: Option<ItemId>, run: Run<'_>) -> Result<Value> {

@@ -19,6 +19,8 @@ pub(crate) struct Site<'a> {
     pub key: Value,
     pub each_value: Value,
     pub itself: Option<Value>,
+    /// A variable that has this value here, whatever it has in the frame.
+    pub given: Option<(ItemId, Value)>,
     /// The names and values of the iterators of the `dynamic` blocks around it.
     pub iterators: (Vec<SmolStr>, Vec<Value>),
 }
@@ -34,6 +36,7 @@ impl Solver {
             key: Value::NULL,
             each_value: Value::NULL,
             itself: None,
+            given: None,
             iterators: Default::default(),
         }
     }
@@ -81,6 +84,9 @@ impl Site<'_> {
     }
 
     fn read_item(&self, id: ItemId, reference: &Reference<'_>) -> Result<Value> {
+        if let Some((_, value)) = self.given.as_ref().filter(|(variable, _)| *variable == id) {
+            return Ok(value.clone());
+        }
         let environment = &*self.solver.module.0.engine.0;
         let own_budget = Budget::new(&environment.limits);
         let mut run = Run::new(environment, reference.budget.unwrap_or(&own_budget));
