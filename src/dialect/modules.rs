@@ -32,6 +32,10 @@ pub(crate) struct ModuleProfile {
     pub typed_outputs: bool,
     /// The instances of a module that has no outputs are left out of its value.
     pub omits_silent_modules: bool,
+    /// An output of the root module may be `deprecated`.
+    pub deprecates_root_outputs: bool,
+    /// What the `depends_on` of an output names must be declared.
+    pub checks_output_ordering: bool,
     /// `count` may be ephemeral.
     pub ephemeral_counts: bool,
     /// An empty set for `for_each` must still be one of strings.
@@ -78,6 +82,8 @@ impl ModuleProfile {
             typed_outputs: is_terraform,
             omits_silent_modules: is_tofu,
             ephemeral_counts: is_tofu,
+            deprecates_root_outputs: is_tofu,
+            checks_output_ordering: is_current,
             checks_empty_for_each: is_tofu,
             validates_without_inputs: !dialect.is_legacy(),
             passes_nulls_untyped: !is_current,

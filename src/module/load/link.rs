@@ -124,6 +124,10 @@ pub(super) fn link(definition: &mut Definition, profile: &ModuleProfile, errors:
                         edge(definition, formula, &reference, item, names, purpose),
                     )),
                     Ok(_) => {}
+                    Err(_)
+                        if purpose == Purpose::Ordering
+                            && !profile.checks_output_ordering
+                            && matches!(definition.item(id).kind, ItemKind::Output(_)) => {}
                     Err(error) => errors.push(error.placed(&reference.place())),
                 }
             }

@@ -123,7 +123,9 @@ impl Solver {
                 "an output of the root module cannot be ephemeral",
                 "remove `ephemeral = true`",
             )),
-            true if output.deprecated => {
+            true if output.deprecated
+                && !run.environment.dialect.profile().modules.deprecates_root_outputs =>
+            {
                 Some(("an output of the root module cannot be deprecated", "remove `deprecated`"))
             }
             true if value.has_infinity() => {
