@@ -108,7 +108,6 @@ fn concat_type(call: &Call, lists: &[Value]) -> Result<Type> {
 
 fn distinct(list: &Value) -> Result<Value> {
     let source = Shape::Ordered.known(list, 0)?;
-    #[expect(clippy::mutable_key_type, reason = "the cached type takes no part in hashing")]
     let mut seen = foldhash::HashSet::default();
     seen.reserve(source.values().len());
     Ok(source.with_values(source.values().iter().filter(|v| seen.insert(*v)).cloned().collect()))

@@ -105,7 +105,7 @@ pub(super) fn raise(base: f64, power: f64) -> f64 {
     }
     let whole = (power.abs() - 0.5).ceil();
     let fraction = power.abs() - whole;
-    let mut product = if fraction == 0.0 { 1.0 } else { libm::exp(fraction * libm::log(base)) };
+    let mut product = if fraction == 0.0 { 1.0 } else { exp(fraction * libm::log(base)) };
     // Exponents are kept apart, so that no step on the way overflows.
     let (mut square, mut square_exponent) = libm::frexp(base);
     let mut exponent = 0;
@@ -122,6 +122,21 @@ pub(super) fn raise(base: f64, power: f64) -> f64 {
     } else {
         libm::ldexp(product, exponent)
     }
+}
+
+/// Shibata's method, whose last bit is the one Terraform gives on x86-64: take out the powers of
+/// two, sum the series for a sixteenth of the rest, and square four times.
+fn exp(x: f64) -> f64 {
+    const LN_2_HEAD: f64 = 0.693_147_180_559_663;
+    const LN_2_TAIL: f64 = 2.823_529_056_303_157_7e-13;
+    let twos = (x * std::f64::consts::LOG2_E).round_ties_even();
+    let small = (-twos).mul_add(LN_2_TAIL, (-twos).mul_add(LN_2_HEAD, x)) / 16.0;
+    let factorials = [40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0];
+    let series =
+        factorials.iter().fold(0.0, |sum: f64, factorial| sum.mul_add(small, 1.0 / factorial));
+    // The leading one stays out until the end, so that it costs no precision.
+    let excess = (0..3).fold(small * series, |excess, _| excess * (excess + 2.0));
+    libm::ldexp(excess.mul_add(excess + 2.0, 1.0), twos as i32)
 }
 
 /// Unlike most parameters, this one does not take a number for a string.

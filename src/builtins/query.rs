@@ -1,11 +1,13 @@
 //! Functions that measure a collection, search it, or pick from it.
 
+use std::cmp::Ordering;
+
 use super::catalogue::{Row, row};
 use super::shape::{Shape, any_list, at_least, common_type, first_type, known_index};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::dialect::Dialects;
 use crate::function::{Call, Cost, DYNAMIC, Function, MARKS, NULL, Raw, Rest, UNKNOWN};
-use crate::value::{Number, Refinement, Type, Value};
+use crate::value::{Kind, Number, Refinement, Type, Value};
 
 pub(super) const ROWS: &[Row] = &[
     row("alltrue(list)", Dialects::CURRENT, || on_bools(Function::new(alltrue)))
@@ -22,7 +24,7 @@ pub(super) const ROWS: &[Row] = &[
     })
     .doc("The first list that has an element.", "coalescelist([], [1])"),
     row("contains(list, value)", Dialects::TYPED, || {
-        Function::new(contains).returning(Type::Bool).costing(Cost::Shallow)
+        Function::new(contains).returning(Type::Bool).costing(Cost::Constant)
     })
     .doc("Whether a list, set or tuple has this element.", r#"contains([1, 2], "1")"#),
     row("element(list, index)", Dialects::TYPED, || {
@@ -114,11 +116,21 @@ fn coalescelist(
 }
 
 fn contains(call: &Call, list: Raw, value: Raw) -> Result<Value> {
-    let elements = Shape::Elements.known(&list, 0)?.values();
-    Ok(match value.as_str() {
-        Some(text) if list.is_known() => elements.iter().any(|e| e.as_str() == Some(text)).into(),
-        _ => any(elements, |element| call.rules().equal(&value, element)),
-    })
+    let source = Shape::Elements.known(&list, 0)?;
+    let elements = source.values();
+    let Some(text) = value.as_str().filter(|_| list.is_known()) else {
+        call.budget.spend_bytes(list.weight())?;
+        return Ok(any(elements, |element| call.rules().equal(&value, element)));
+    };
+    if source.kind == Kind::Set {
+        // A set of strings is sorted, with any null last.
+        let order =
+            |element: &Value| element.as_str().map_or(Ordering::Greater, |own| own.cmp(text));
+        call.budget.spend_bytes(text.len() as u64)?;
+        return Ok(elements.binary_search_by(order).is_ok().into());
+    }
+    call.budget.spend_bytes(list.weight() / 8)?;
+    Ok(elements.iter().any(|element| element.as_str() == Some(text)).into())
 }
 
 fn element(call: &Call, list: Raw<MARKS>, index: i64) -> Result<Value> {
@@ -204,7 +216,6 @@ fn matchkeys(call: &Call, values: Raw, keys: Raw, wanted: Raw) -> Result<Value> 
     if can_match && ![values.0, &keys, &wanted].into_iter().all(Value::is_known) {
         return Ok(Value::unknown_of(values.ty()));
     }
-    #[expect(clippy::mutable_key_type, reason = "the cached type takes no part in hashing")]
     let wanted = foldhash::HashSet::from_iter(wanted_list);
     let matching = source.values().iter().zip(key_list).filter(|(_, key)| wanted.contains(key));
     Ok(source.with_values(matching.map(|(value, _)| value.clone()).collect()))

@@ -81,7 +81,6 @@ fn sift(call: &Call, sets: &[&Value], present: bool) -> Result<Value> {
     let sets = unified(call, sets)?;
     let mut kept = elements(&sets[0]).to_vec();
     for other in &sets[1..] {
-        #[expect(clippy::mutable_key_type, reason = "the cached type takes no part in hashing")]
         let other = foldhash::HashSet::from_iter(elements(other));
         kept.retain(|element| other.contains(element) == present);
     }
@@ -128,16 +127,18 @@ fn product(call: &Call, Rest(arguments): Rest<Raw<{ UNKNOWN | MARKS }>>) -> Resu
 fn combinations(call: &Call, factors: &[Vec<Value>]) -> Result<Vec<Value>> {
     let count = factors.iter().fold(1, |count: usize, factor| count.saturating_mul(factor.len()));
     call.reserve((count as u64).saturating_mul((factors.len() * size_of::<Value>()) as u64 + 64))?;
-    let row = |mut position: usize| {
-        let mut row = Vec::from_iter(factors.iter().rev().map(|factor| {
-            let element = factor[position % factor.len()].clone();
-            position /= factor.len();
-            element
-        }));
-        row.reverse();
+    let mut positions = vec![0; factors.len()];
+    let next_row = || {
+        let row = factors.iter().zip(&positions).map(|(factor, &at)| factor[at].clone()).collect();
+        for (at, factor) in positions.iter_mut().zip(factors).rev() {
+            *at = if *at + 1 < factor.len() { *at + 1 } else { 0 };
+            if *at > 0 {
+                break;
+            }
+        }
         Value::structure(None, row)
     };
-    Ok((0..count).map(row).collect())
+    Ok(std::iter::repeat_with(next_row).take(count).collect())
 }
 
 /// Terraform bounds the length only while the bounds are small.

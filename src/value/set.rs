@@ -56,7 +56,6 @@ fn arrange_collections(values: &mut Vec<Value>) {
     let mut sketched = Vec::from_iter(sketched);
     sketched.sort_by(|(a, _), (b, _)| a.cmp(b));
     for alike in sketched.chunk_by(|(a, _), (b, _)| a == b) {
-        #[expect(clippy::mutable_key_type, reason = "the cached type takes no part in hashing")]
         let mut seen = foldhash::HashSet::default();
         let alike = alike.iter().map(|(_, value)| value);
         let alone = alike.len() == 1;

@@ -2,7 +2,11 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::{Kind, Rules, Type};
+
+const FEW: usize = 4;
 
 impl Rules {
     /// Whether some value of type `from` converts to `want`.
@@ -55,8 +59,21 @@ impl Rules {
         if types.iter().all(|ty| ty == first) {
             return Some(first.clone());
         }
+        // Hashing pays only for many types; a conditional has two.
+        let mut distinct = SmallVec::<[&Type; FEW]>::new();
         let mut seen = foldhash::HashSet::default();
-        self.unify_distinct(&Vec::from_iter(types.iter().filter(|ty| seen.insert(*ty))))
+        for ty in types {
+            let (early, full) = (&distinct[..distinct.len().min(FEW)], distinct.len() >= FEW);
+            if !early.contains(&ty) && (!full || seen.insert(ty)) {
+                distinct.push(ty);
+            }
+        }
+        match distinct[..] {
+            [Type::Dynamic, only] | [only, Type::Dynamic] if only.is_primitive() => {
+                Some(only.clone())
+            }
+            _ => self.unify_distinct(&distinct),
+        }
     }
 
     fn unify_distinct(self, types: &[&Type]) -> Option<Type> {

@@ -1,6 +1,7 @@
 //! Terraform's numbers: binary floats that each carry their own precision.
 
 mod float;
+mod limbs;
 mod parse;
 mod print;
 mod round;
@@ -81,7 +82,7 @@ impl Number {
     pub(crate) fn from_bigint(value: BigInt) -> Self {
         let precision = u32::try_from(value.bits()).unwrap_or(u32::MAX).max(COUNT_PRECISION);
         let (sign, magnitude) = value.into_parts();
-        Self::from_float(Float::new(sign == Sign::Minus, magnitude, 0, precision))
+        Self::from_float(Float::new(sign == Sign::Minus, &magnitude.to_u64_digits(), 0, precision))
     }
 
     #[inline]
@@ -104,7 +105,7 @@ impl Number {
     fn float(&self) -> Cow<'_, Float> {
         match &self.0 {
             &Repr::Small { value, precision } => {
-                Cow::Owned(Float::new(value < 0, value.unsigned_abs().into(), 0, precision))
+                Cow::Owned(Float::new(value < 0, &[value.unsigned_abs()], 0, precision))
             }
             Repr::Float(float) => Cow::Borrowed(float),
         }
@@ -145,7 +146,8 @@ impl Number {
     /// Its magnitude as `mantissa * 2^exponent`, if it is finite and small enough to print.
     pub(crate) fn binary_parts(&self) -> Option<(BigUint, i64)> {
         let float = self.float().into_owned();
-        (!float.infinite && print::is_printable(&float)).then_some((float.mantissa, float.exponent))
+        (!float.infinite && print::is_printable(&float))
+            .then(|| (limbs::to_big(&float.mantissa), float.exponent))
     }
 
     /// The digits that `Display` shows, if it is finite and small enough to print.
@@ -221,7 +223,7 @@ impl Number {
     pub(crate) fn multiply(&self, other: &Self) -> Result<Self> {
         let general = |a: &Float, b: &Float, precision: u32| {
             let product = a.product(b, LITERAL_PRECISION)?;
-            Some(Float { precision: precision.max(product.mantissa.bits() as u32), ..product })
+            Some(Float { precision: precision.max(product.bits() as u32), ..product })
         };
         self.combine(other, self.finer(other), small_product, general, NO_PRODUCT)
     }
@@ -310,7 +312,7 @@ impl Number {
         match &self.0 {
             Repr::Small { .. } => 0,
             Repr::Float(float) => {
-                let bits = float.top().unsigned_abs().saturating_add(float.mantissa.bits());
+                let bits = float.top().unsigned_abs().saturating_add(float.bits());
                 let bits = if print::is_printable(float) { bits } else { 1 << 12 };
                 (8 + bits / 32).try_into().unwrap_or(u32::MAX)
             }
@@ -323,7 +325,7 @@ impl Number {
         match &self.0 {
             Repr::Small { .. } => 8,
             Repr::Float(float) if print::is_printable(float) => {
-                8 + (float.top().unsigned_abs() + float.mantissa.bits()) / 3
+                8 + (float.top().unsigned_abs() + float.bits()) / 3
             }
             Repr::Float(_) => u64::MAX / 4,
         }
@@ -365,7 +367,13 @@ impl From<u64> for Number {
 
 impl From<i128> for Number {
     fn from(value: i128) -> Self {
-        Self::from_float(Float::new(value < 0, value.unsigned_abs().into(), 0, LITERAL_PRECISION))
+        let magnitude = value.unsigned_abs();
+        Self::from_float(Float::new(
+            value < 0,
+            &[magnitude as u64, (magnitude >> 64) as u64],
+            0,
+            LITERAL_PRECISION,
+        ))
     }
 }
 

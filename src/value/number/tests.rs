@@ -55,3 +55,23 @@ fn fractions_of_different_precision_are_equal_when_they_print_alike() {
     assert_eq!(Number::from_f64(0.1).unwrap(), number("0.1"));
     assert_ne!(Number::from_f64(0.1).unwrap().compare(&number("0.1")), Ordering::Equal);
 }
+
+#[test]
+fn whole_numbers_of_several_limbs_agree_with_big_integers() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut draw = || {
+        // Runs of ones and zeros provoke long carries.
+        let bytes = (0..random.usize(1..30)).map(|_| [0, 0xff, random.u8(..)][random.usize(..3)]);
+        BigInt::from_signed_bytes_le(&Vec::from_iter(bytes)) | BigInt::from(4)
+    };
+    for _ in 0..2000 {
+        let (a, b) = (draw(), draw());
+        let (x, y) = (number(&a.to_string()), number(&b.to_string()));
+        assert_eq!(x.add(&y).unwrap().to_bigint(), Some(&a + &b));
+        assert_eq!(x.subtract(&y).unwrap().to_bigint(), Some(&a - &b));
+        assert_eq!(x.multiply(&y).unwrap().to_bigint(), Some(&a * &b));
+        assert_eq!(x.divide(&y).unwrap().truncate().to_bigint(), Some(&a / &b));
+        assert_eq!(x.modulo(&y).unwrap().to_bigint(), Some(&a % &b));
+        assert_eq!(x.compare(&y), a.cmp(&b));
+    }
+}
