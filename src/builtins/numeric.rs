@@ -145,14 +145,18 @@ fn require_string(value: &Value) -> Result<()> {
     if value.ty() == Type::String { Ok(()) } else { Err(mismatch()) }
 }
 
-fn parseint(call: &Call, text: Raw, base: i64) -> Result<Number> {
+fn parseint(text: Raw, base: i64) -> Result<Number> {
     require_string(&text)?;
     let text = text.as_str().unwrap_or_default();
     let base @ 2..=62 = u32::try_from(base).unwrap_or(0) else {
         return Err(Error::new("a base must be from 2 to 62").in_argument(1));
     };
-    // The result keeps every bit, so work on it grows with the square of its length.
-    call.reserve((text.len() as u64).saturating_pow(2))?;
+    let bits = text.trim_start_matches(['+', '-', '0']).len() as f64 * f64::from(base).log2();
+    if bits > Number::MOST_BITS as f64 {
+        return Err(Error::new("a whole number can have at most 4096 bits")
+            .in_argument(0)
+            .uncatchable());
+    }
     let digit = |character: char| {
         let capital = if base > 36 && character.is_ascii_uppercase() { 26 } else { 0 };
         Some((character.to_digit(36)? + capital) as u8)

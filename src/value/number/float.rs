@@ -1,165 +1,205 @@
-//! Binary floating point of any precision, rounded half to even.
+//! Binary floating point in a fixed number of limbs, rounded half to even.
 
 use std::cmp::Ordering;
 
-use num_traits::Float as _;
+use num_bigint::BigUint;
 
-use super::limbs::{self, Mantissa, Wide};
+use super::limbs;
 
-/// `mantissa * 2^exponent` with a sign, or an infinity. The mantissa is odd, or has no limbs.
+/// `0.mantissa * 2^top` with a sign. The highest bit is set, except in zero and infinity.
 #[derive(Clone, Debug)]
-pub(super) struct Float {
+pub(super) struct Float<Mantissa: ?Sized = [u64]> {
     pub negative: bool,
     pub infinite: bool,
-    pub mantissa: Mantissa,
-    pub exponent: i64,
+    /// How many bits a result keeps.
     pub precision: u32,
+    /// How many bits it takes, from the highest to the lowest that is set.
+    pub bits: u32,
+    pub top: i64,
+    mantissa: Mantissa,
 }
 
-impl Float {
+pub(super) type Fixed<const N: usize> = Float<[u64; N]>;
+/// Enough for a literal, and for anything computed from literals.
+pub(super) type Narrow = Fixed<8>;
+/// For the rare number with more precision than a literal.
+pub(super) type Wide = Fixed<64>;
+
+impl<Mantissa: AsRef<[u64]> + ?Sized> Float<Mantissa> {
+    pub fn is_zero(&self) -> bool {
+        !self.infinite && self.bits == 0
+    }
+
+    /// The worth of the lowest bit that is set, as a power of two.
+    pub fn exponent(&self) -> i64 {
+        self.top - i64::from(self.bits)
+    }
+
+    /// The limbs from the lowest that is not zero, and the worth of the lowest bit among them.
+    fn significant(&self) -> (&[u64], i64) {
+        let (all, count) = (self.mantissa.as_ref(), self.bits.div_ceil(64) as usize);
+        (&all[all.len() - count..], self.top - 64 * count as i64)
+    }
+
+    /// The magnitude divided by `2^exponent`.
+    pub fn odd_mantissa(&self) -> BigUint {
+        let (limbs, exponent) = self.significant();
+        limbs::to_big(limbs) >> (self.exponent() - exponent)
+    }
+
+    fn highest_limb(&self) -> u64 {
+        self.mantissa.as_ref().last().copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn to_i64(&self) -> Option<i64> {
+        if self.infinite || self.exponent() < 0 || self.top > 64 {
+            return None;
+        }
+        let magnitude = i128::from(self.highest_limb()) >> (64 - self.top);
+        i64::try_from(if self.negative { -magnitude } else { magnitude }).ok()
+    }
+
+    pub fn to_f64(&self) -> f64 {
+        // Subnormal numbers have fewer bits: the last one is always worth 2^-1074.
+        let magnitude = match (self.top + 1074).min(53) {
+            _ if self.infinite || self.top > 1024 => f64::INFINITY,
+            0 if self.bits > 1 => f64::from_bits(1),
+            ..=0 => 0.0,
+            bits => {
+                let rounded: Narrow = self.rounded(bits as u32);
+                libm::ldexp(rounded.highest_limb() as f64, rounded.top as i32 - 64)
+            }
+        };
+        if self.negative { -magnitude } else { magnitude }
+    }
+
+    pub fn rounded<const N: usize>(&self, precision: u32) -> Fixed<N> {
+        let (limbs, exponent) = self.significant();
+        let rounded = Fixed::new(self.negative, limbs, exponent, precision);
+        if self.infinite { Float { infinite: true, ..rounded } } else { rounded }
+    }
+
+    #[inline]
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let sign = |x: &Self| if x.is_zero() { 0 } else { 1 - 2 * i8::from(x.negative) };
+        sign(self).cmp(&sign(other)).then_with(|| {
+            let order = self.compare_magnitude(other);
+            if self.negative { order.reverse() } else { order }
+        })
+    }
+
+    #[inline]
+    fn compare_magnitude(&self, other: &Self) -> Ordering {
+        let size = |x: &Self| (x.infinite, x.bits > 0, x.top);
+        let limbs = || self.significant().0.iter().rev().cmp(other.significant().0.iter().rev());
+        size(self).cmp(&size(other)).then_with(limbs)
+    }
+}
+
+impl<const N: usize> Fixed<N> {
+    pub const CAPACITY: u32 = 64 * N as u32;
+
     pub fn zero(negative: bool, precision: u32) -> Self {
-        Self { negative, infinite: false, mantissa: Mantissa::new(), exponent: 0, precision }
+        Self { negative, infinite: false, precision, bits: 0, top: 0, mantissa: [0; N] }
     }
 
     pub fn infinity(negative: bool, precision: u32) -> Self {
         Self { infinite: true, ..Self::zero(negative, precision) }
     }
 
-    /// The nearest float of this precision. Beyond 32-bit exponents lie infinity and zero.
-    pub fn new(negative: bool, exact: &[u64], exponent: i64, precision: u32) -> Self {
-        let bits @ 1.. = limbs::bits(exact) else { return Self::zero(negative, precision) };
-        let (mut lowest, excess) =
-            (limbs::find(exact, 0, true), bits.saturating_sub(precision.into()));
-        if excess > lowest {
-            let up =
-                limbs::bit(exact, excess - 1) && (lowest < excess - 1 || limbs::bit(exact, excess));
-            // Rounding up carries as far as the first zero, which becomes the lowest one.
-            lowest = limbs::find(exact, excess, !up);
+    /// `magnitude * 2^exponent`, which must have no more bits than `precision`.
+    #[inline]
+    pub fn exact(negative: bool, magnitude: u64, exponent: i64, precision: u32) -> Self {
+        let mut float = Self::zero(negative, precision);
+        if let zeros @ ..64 = magnitude.leading_zeros() {
+            float.mantissa[N - 1] = magnitude << zeros;
+            float.bits = 64 - zeros - magnitude.trailing_zeros();
+            float.top = exponent + i64::from(64 - zeros);
         }
-        let mantissa = limbs::odd_top(exact, lowest, (bits - lowest).max(1));
-        let float = Self {
-            negative,
-            infinite: false,
-            mantissa,
-            exponent: exponent + lowest as i64,
-            precision,
+        float
+    }
+
+    /// The float nearest to `exact * 2^exponent`. Beyond 32-bit exponents lie infinity and zero.
+    pub fn new(negative: bool, exact: &[u64], exponent: i64, precision: u32) -> Self {
+        let Some(highest) = exact.iter().rposition(|&limb| limb != 0) else {
+            return Self::zero(negative, precision);
         };
-        match i32::try_from(float.top()) {
-            Ok(_) => float,
-            Err(_) if exponent < 0 => Self::zero(negative, precision),
+        // The mantissa goes above one limb to round on, whose lowest bit stands for all below it.
+        let (dropped, kept) = exact[..=highest].split_at((highest + 1).saturating_sub(N + 2));
+        let (mut source, mut work) = ([[0; N]; 2], [[0; N]; 2]);
+        let (source, work) =
+            (&mut source.as_flattened_mut()[..N + 2], &mut work.as_flattened_mut()[..=N]);
+        source[N + 2 - kept.len()..].copy_from_slice(kept);
+        let zeros = exact[highest].leading_zeros();
+        for (index, limb) in work.iter_mut().enumerate() {
+            *limb = ((u128::from(source[index + 1]) << 64 | u128::from(source[index]))
+                << (zeros % 64)
+                >> 64) as u64;
+        }
+        work[0] |= u64::from(source[0] << zeros != 0 || limbs::any_set(dropped));
+
+        let mut top = exponent + 64 * (highest as i64 + 1) - i64::from(zeros);
+        if limbs::round(work, (64 + Self::CAPACITY - precision) as usize) {
+            (work[N], top) = (1 << 63, top + 1);
+        }
+        let mantissa: [u64; N] = std::array::from_fn(|index| work[index + 1]);
+        let lowest = mantissa.iter().position(|&limb| limb != 0).unwrap_or(0);
+        let bits = 64 * (N - lowest) as u32 - mantissa[lowest].trailing_zeros();
+        match i32::try_from(top) {
+            Ok(_) => Self { negative, infinite: false, precision, bits, top, mantissa },
+            Err(_) if top < 0 => Self::zero(negative, precision),
             Err(_) => Self::infinity(negative, precision),
         }
     }
 
-    pub fn from_f64(value: f64) -> Self {
-        let (negative, precision) = (value.is_sign_negative(), f64::MANTISSA_DIGITS);
-        if value.is_infinite() {
-            return Self::infinity(negative, precision);
-        }
-        let (mantissa, exponent, _) = value.integer_decode();
-        Self::new(negative, &[mantissa], exponent.into(), precision)
-    }
-
-    pub fn is_zero(&self) -> bool {
-        !self.infinite && self.mantissa.is_empty()
-    }
-
-    /// How many bits the mantissa has.
-    pub fn bits(&self) -> u64 {
-        limbs::bits(&self.mantissa)
-    }
-
-    /// The least `n` for which the magnitude is below `2^n`.
-    pub fn top(&self) -> i64 {
-        self.exponent + self.bits() as i64
-    }
-
-    pub fn to_i64(&self) -> Option<i64> {
-        if self.infinite || self.exponent < 0 || self.top() > 64 {
-            return None;
-        }
-        let magnitude = i128::from(self.mantissa.first().copied().unwrap_or(0)) << self.exponent;
-        i64::try_from(if self.negative { -magnitude } else { magnitude }).ok()
-    }
-
-    pub fn to_f64(&self) -> f64 {
-        // Subnormal numbers have fewer bits: the last one is always worth 2^-1074.
-        let bits = (self.top() + 1074).min(53);
-        let magnitude = match bits {
-            _ if self.infinite || self.top() > 1024 => f64::INFINITY,
-            0 if self.bits() > 1 => f64::from_bits(1),
-            ..=0 => 0.0,
-            _ => {
-                let Self { mantissa, exponent, .. } = self.rounded(bits as u32);
-                let half = exponent as i32 / 2;
-                let mantissa = mantissa.first().map_or(0.0, |&limb| limb as f64);
-                mantissa * 2f64.powi(half) * 2f64.powi(exponent as i32 - half)
-            }
-        };
-        if self.negative { -magnitude } else { magnitude }
-    }
-
-    pub fn rounded(&self, precision: u32) -> Self {
-        if self.infinite {
-            return Self::infinity(self.negative, precision);
-        }
-        Self::new(self.negative, &self.mantissa, self.exponent, precision)
+    pub fn negated(self) -> Self {
+        Self { negative: !self.negative, ..self }
     }
 
     /// Without its fraction. A zero result has no sign.
     pub fn truncated(&self, precision: u32) -> Self {
-        match self.exponent {
-            _ if !self.infinite && self.top() <= 0 => Self::zero(false, precision),
-            0.. => self.rounded(precision),
-            _ => {
-                let lowest = limbs::find(&self.mantissa, self.exponent.unsigned_abs(), true);
-                let whole = limbs::odd_top(&self.mantissa, lowest, self.bits() - lowest);
-                Self::new(self.negative, &whole, self.exponent + lowest as i64, precision)
-            }
+        if !self.infinite && self.top <= 0 {
+            return Self::zero(false, precision);
         }
-    }
-
-    pub fn compare(&self, other: &Self) -> Ordering {
-        let sign = |x: &Self| if x.is_zero() { 0 } else { 1 - 2 * i8::from(x.negative) };
-        sign(self).cmp(&sign(other)).then_with(|| {
-            let size = |x: &Self| (x.infinite, x.top());
-            let order = size(self).cmp(&size(other)).then_with(|| {
-                let (left, right, _) = align(self, other);
-                limbs::compare(&left, &right)
-            });
-            if self.negative { order.reverse() } else { order }
-        })
+        if self.exponent() >= 0 {
+            return self.rounded(precision);
+        }
+        let (mut whole, cut) = (self.mantissa, (i64::from(Self::CAPACITY) - self.top) as usize);
+        whole[..cut / 64].fill(0);
+        whole[cut / 64] &= u64::MAX << (cut % 64);
+        Self::new(self.negative, &whole, -(cut as i64), precision)
     }
 
     /// The sum, with `other` negated if `subtract`. `None` when opposite infinities meet.
     pub fn sum(&self, other: &Self, subtract: bool, precision: u32) -> Option<Self> {
-        let (negative, other_negative) = (self.negative, other.negative != subtract);
-        if self.infinite && other.infinite && negative != other_negative {
-            return None;
-        }
-        if self.is_zero() && other.is_zero() {
-            return Some(Self::zero(negative && other_negative, precision));
-        }
-        if self.infinite || other.is_zero() || self.dwarfs(other, precision) {
-            return Some(self.rounded(precision));
-        }
-        if other.infinite || self.is_zero() || other.dwarfs(self, precision) {
-            return Some(Self { negative: other_negative, ..other.rounded(precision) });
-        }
-        let (mut left, mut right, exponent) = align(self, other);
-        let opposed = negative != other_negative;
-        let (total, term, negative) = match opposed.then(|| limbs::compare(&left, &right)) {
-            Some(Ordering::Less) => (&mut right, &left, other_negative),
-            order => (&mut left, &right, negative && order != Some(Ordering::Equal)),
+        let other_negative = other.negative != subtract;
+        let opposed = self.negative != other_negative;
+        let (larger, smaller, negative) = match self.compare_magnitude(other) {
+            Ordering::Equal if opposed => {
+                return (!self.infinite).then(|| Self::zero(false, precision));
+            }
+            Ordering::Less => (other, self, other_negative),
+            _ => (self, other, self.negative),
         };
+        if larger.infinite || smaller.is_zero() {
+            return Some(Self { negative, ..larger.rounded(precision) });
+        }
+        // Each has a limb below it to round on, and one above it for a carry.
+        let (mut total, mut term) = ([[0; N]; 2], [[0; N]; 3]);
+        let (total, term) = (&mut total.as_flattened_mut()[..N + 2], term.as_flattened_mut());
+        total[1..=N].copy_from_slice(&larger.mantissa);
+        term[1..=N].copy_from_slice(&smaller.mantissa);
+        let distance = larger.top.abs_diff(smaller.top).min(u64::from(Self::CAPACITY) + 64) as u32;
+        let (dropped, term) = term.split_at_mut(distance as usize / 64);
+        let inexact = limbs::any_set(dropped) || term[0] & !(u64::MAX << (distance % 64)) != 0;
+        let term = &mut term[..N + 2];
+        for index in 0..=N {
+            term[index] = limbs::window(term[index + 1], term[index], distance);
+        }
+        term[0] |= u64::from(inexact);
         limbs::accumulate(total, term, opposed);
-        Some(Self::new(negative, total, exponent, precision))
-    }
-
-    /// Whether `other` is too small to change a sum, so that aligning the two would be waste.
-    fn dwarfs(&self, other: &Self, precision: u32) -> bool {
-        let bits = i64::from(precision.max(self.precision));
-        !self.mantissa.is_empty() && !other.infinite && self.top() - other.top() > bits + 2
+        Some(Self::new(negative, total, larger.top - i64::from(Self::CAPACITY) - 64, precision))
     }
 
     /// `None` for zero times infinity.
@@ -169,8 +209,11 @@ impl Float {
             let defined = !self.is_zero() && !other.is_zero();
             return defined.then(|| Self::infinity(negative, precision));
         }
-        let mantissa = limbs::product(&self.mantissa, &other.mantissa);
-        Some(Self::new(negative, &mantissa, self.exponent + other.exponent, precision))
+        let (sparse, dense) = if self.bits < other.bits { (self, other) } else { (other, self) };
+        let mut total = [[0; N]; 2];
+        limbs::multiply(total.as_flattened_mut(), &sparse.mantissa, &dense.mantissa);
+        let exponent = self.top + other.top - 2 * i64::from(Self::CAPACITY);
+        Some(Self::new(negative, total.as_flattened(), exponent, precision))
     }
 
     /// `None` for zero over zero and for infinity over infinity.
@@ -182,29 +225,14 @@ impl Float {
             (false, true) => return Some(Self::zero(negative, precision)),
             (false, false) => {}
         }
-        let exponent = self.exponent - other.exponent;
-        if other.bits() == 1 {
-            return Some(Self::new(negative, &self.mantissa, exponent, precision));
-        }
-        // Two spare bits: one to round on, and one to remember a remainder.
-        let shift = (u64::from(precision) + 2 + other.bits()).saturating_sub(self.bits());
-        let mut mantissa = limbs::shifted(&self.mantissa, shift, room(self.bits() + shift));
-        let inexact = limbs::divide(&mut mantissa, &other.mantissa);
-        mantissa[0] |= u64::from(inexact);
-        Some(Self::new(negative, &mantissa, exponent - shift as i64, precision))
+        // The quotient gets one limb to round on, whose lowest bit remembers a remainder.
+        let (divisor, divisor_exponent) = other.significant();
+        let mut work = [[0; N]; 3];
+        let work = &mut work.as_flattened_mut()[..N + 1 + divisor.len()];
+        work[1 + divisor.len()..].copy_from_slice(&self.mantissa);
+        let inexact = limbs::divide(work, divisor);
+        work[0] |= u64::from(inexact);
+        let exponent = self.top - 64 * work.len() as i64 - divisor_exponent;
+        Some(Self::new(negative, work, exponent, precision))
     }
-}
-
-/// How many limbs hold this many bits and a carry.
-fn room(bits: u64) -> usize {
-    bits as usize / 64 + 1
-}
-
-/// Both mantissas over the smaller exponent, in equally many limbs.
-#[inline]
-fn align(left: &Float, right: &Float) -> (Wide, Wide, i64) {
-    let exponent = left.exponent.min(right.exponent);
-    let length = room(left.top().max(right.top()).abs_diff(exponent));
-    let shifted = |x: &Float| limbs::shifted(&x.mantissa, x.exponent.abs_diff(exponent), length);
-    (shifted(left), shifted(right), exponent)
 }

@@ -1,5 +1,6 @@
 //! Terraform's numbers: binary floats that each carry their own precision.
 
+mod arithmetic;
 mod float;
 mod limbs;
 mod parse;
@@ -8,24 +9,21 @@ mod round;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::Float as _;
 
 use crate::diagnostic::{Error, Result};
-use float::Float;
+use float::{Float, Narrow, Wide};
 pub(crate) use print::Decimal;
 
 /// Bits in a number that was read from text.
 const LITERAL_PRECISION: u32 = 512;
 /// Bits in a number that a function counted.
 const COUNT_PRECISION: u32 = 64;
-
-const NO_PRODUCT: &str = "zero times infinity has no value";
-const NO_REMAINDER: &str = "a division that involves infinity has no remainder";
 
 /// A number, with the digits that Terraform gives it.
 ///
@@ -51,15 +49,21 @@ enum Repr {
         value: i64,
         precision: u32,
     },
-    Float(Arc<Float>),
+    Narrow(Arc<Narrow>),
+    Wide(Arc<Wide>),
 }
 
 impl Number {
+    /// The most precision that a number can have.
+    pub(crate) const MOST_BITS: u64 = Wide::CAPACITY as u64;
+
     /// Reads a number as Terraform converts a string to one.
     pub fn parse(text: &str) -> Result<Self> {
         match text.parse::<i64>() {
             Ok(value) if value != 0 || !text.starts_with('-') => Ok(value.into()),
-            _ => Self::defined(parse::parse(text), "this text is not a decimal number"),
+            _ => parse::parse(text)
+                .map(Self::from_narrow)
+                .ok_or_else(|| Error::new("this text is not a decimal number")),
         }
     }
 
@@ -75,14 +79,26 @@ impl Number {
 
     /// With 53 bits of precision. `None` for NaN.
     pub(crate) fn from_f64(value: f64) -> Option<Self> {
-        (!value.is_nan()).then(|| Self::from_float(Float::from_f64(value)))
+        let (negative, precision) = (value.is_sign_negative(), f64::MANTISSA_DIGITS);
+        let (mantissa, exponent, _) = value.integer_decode();
+        let float = if value.is_finite() {
+            Narrow::exact(negative, mantissa, exponent.into(), precision)
+        } else {
+            Narrow::infinity(negative, precision)
+        };
+        (!value.is_nan()).then(|| Self::from_narrow(float))
     }
 
-    /// With as many bits of precision as it needs, and at least 64.
+    /// With as many bits of precision as it needs, from 64 to [`Number::MOST_BITS`].
     pub(crate) fn from_bigint(value: BigInt) -> Self {
-        let precision = u32::try_from(value.bits()).unwrap_or(u32::MAX).max(COUNT_PRECISION);
-        let (sign, magnitude) = value.into_parts();
-        Self::from_float(Float::new(sign == Sign::Minus, &magnitude.to_u64_digits(), 0, precision))
+        let precision = value.bits().clamp(COUNT_PRECISION.into(), Self::MOST_BITS) as u32;
+        let (sign, limbs) = value.to_u64_digits();
+        Self::from_wide(Wide::new(sign == Sign::Minus, &limbs, 0, precision))
+    }
+
+    /// One or minus one, which adds no precision to a sum.
+    pub(crate) fn unit(negative: bool) -> Self {
+        Self(Repr::Small { value: if negative { -1 } else { 1 }, precision: 1 })
     }
 
     #[inline]
@@ -91,48 +107,68 @@ impl Number {
         fits.then_some(Self(Repr::Small { value, precision }))
     }
 
-    fn from_float(float: Float) -> Self {
+    #[inline]
+    fn from_narrow(float: Narrow) -> Self {
         let value = float.to_i64().filter(|&value| value != 0 || !float.negative);
-        value
-            .and_then(|value| Self::small(value, float.precision))
-            .unwrap_or_else(|| Self(Repr::Float(Arc::new(float))))
+        let small = value.and_then(|value| Self::small(value, float.precision));
+        small.unwrap_or_else(|| Self(Repr::Narrow(Arc::new(float))))
     }
 
-    fn defined(float: Option<Float>, otherwise: &'static str) -> Result<Self> {
-        float.map(Self::from_float).ok_or_else(|| Error::new(otherwise))
-    }
-
-    fn float(&self) -> Cow<'_, Float> {
-        match &self.0 {
-            &Repr::Small { value, precision } => {
-                Cow::Owned(Float::new(value < 0, &[value.unsigned_abs()], 0, precision))
-            }
-            Repr::Float(float) => Cow::Borrowed(float),
+    fn from_wide(float: Wide) -> Self {
+        if float.precision <= Narrow::CAPACITY {
+            Self::from_narrow(float.rounded(float.precision))
+        } else {
+            Self(Repr::Wide(Arc::new(float)))
         }
     }
 
+    /// Its float, unless it is small.
     #[inline]
-    fn precision(&self) -> u32 {
+    fn large(&self) -> Option<&Float> {
         match &self.0 {
-            Repr::Small { precision, .. } => *precision,
-            Repr::Float(float) => float.precision,
+            Repr::Small { .. } => None,
+            Repr::Narrow(float) => Some(&**float),
+            Repr::Wide(float) => Some(&**float),
+        }
+    }
+
+    /// Lends it as a narrow float, to which a wide one is rounded.
+    #[inline]
+    fn with_narrow<T>(&self, read: impl FnOnce(&Narrow) -> T) -> T {
+        let made;
+        read(match &self.0 {
+            Repr::Narrow(float) => float,
+            &Repr::Small { value, precision } => {
+                made = Narrow::exact(value < 0, value.unsigned_abs(), 0, precision);
+                &made
+            }
+            Repr::Wide(float) => {
+                made = float.rounded(Narrow::CAPACITY);
+                &made
+            }
+        })
+    }
+
+    #[inline]
+    fn with_float<T>(&self, read: impl FnOnce(&Float) -> T) -> T {
+        match &self.0 {
+            Repr::Wide(float) => read(&**float),
+            _ => self.with_narrow(|float| read(float)),
         }
     }
 
     /// Its value, if it is whole and in range.
     #[inline]
     pub fn as_i64(&self) -> Option<i64> {
-        match &self.0 {
-            Repr::Small { value, .. } => Some(*value),
-            Repr::Float(float) => float.to_i64(),
-        }
+        if let Repr::Small { value, .. } = self.0 { Some(value) } else { self.large()?.to_i64() }
     }
 
     /// The nearest `f64`, which is infinite when the number is too large for one.
     pub fn to_f64(&self) -> f64 {
-        match &self.0 {
-            Repr::Small { value, .. } => *value as f64,
-            Repr::Float(float) => float.to_f64(),
+        if let Repr::Small { value, .. } = self.0 {
+            value as f64
+        } else {
+            self.with_float(Float::to_f64)
         }
     }
 
@@ -145,31 +181,31 @@ impl Number {
 
     /// Its magnitude as `mantissa * 2^exponent`, if it is finite and small enough to print.
     pub(crate) fn binary_parts(&self) -> Option<(BigUint, i64)> {
-        let float = self.float().into_owned();
-        (!float.infinite && print::is_printable(&float))
-            .then(|| (limbs::to_big(&float.mantissa), float.exponent))
+        self.with_digits(|float| (float.odd_mantissa(), float.exponent()))
     }
 
     /// The digits that `Display` shows, if it is finite and small enough to print.
     pub(crate) fn shortest_decimal(&self) -> Option<Decimal> {
-        let float = self.float();
-        (!float.infinite && print::is_printable(&float)).then(|| print::shortest(&float))
+        self.with_digits(print::shortest)
+    }
+
+    fn with_digits<T>(&self, read: impl FnOnce(&Float) -> T) -> Option<T> {
+        self.with_float(|float| {
+            (!float.infinite && print::is_printable(float)).then(|| read(float))
+        })
     }
 
     pub(crate) fn is_integer(&self) -> bool {
-        !matches!(&self.0, Repr::Float(float) if float.infinite || float.exponent < 0)
+        self.large().is_none_or(|float| !float.infinite && float.exponent() >= 0)
     }
 
     pub(crate) fn is_infinite(&self) -> bool {
-        matches!(&self.0, Repr::Float(float) if float.infinite)
+        self.large().is_some_and(|float| float.infinite)
     }
 
     /// Whether it is below zero. Negative zero is not.
     pub(crate) fn is_negative(&self) -> bool {
-        match &self.0 {
-            Repr::Small { value, .. } => *value < 0,
-            Repr::Float(float) => float.negative && !float.is_zero(),
-        }
+        self.with_float(|float| float.negative && !float.is_zero())
     }
 
     /// Orders by exact value. Two fractions that differ here are still `==` if they print alike.
@@ -177,175 +213,43 @@ impl Number {
     pub(crate) fn compare(&self, other: &Self) -> Ordering {
         match (&self.0, &other.0) {
             (Repr::Small { value: a, .. }, Repr::Small { value: b, .. }) => a.cmp(b),
-            _ => self.float().compare(&other.float()),
+            _ => self.compare_floats(other),
         }
     }
 
-    /// Applies `small` where it gives an exact answer, and otherwise `general`.
-    #[inline]
-    fn combine(
-        &self,
-        other: &Self,
-        precision: u32,
-        small: impl FnOnce(i64, i64) -> Option<i64>,
-        general: fn(&Float, &Float, u32) -> Option<Float>,
-        undefined: &'static str,
-    ) -> Result<Self> {
-        if let (Repr::Small { value: a, .. }, Repr::Small { value: b, .. }) = (&self.0, &other.0)
-            && let Some(result) = small(*a, *b).and_then(|value| Self::small(value, precision))
-        {
-            return Ok(result);
-        }
-        Self::defined(general(&self.float(), &other.float(), precision), undefined)
-    }
-
-    #[inline]
-    fn finer(&self, other: &Self) -> u32 {
-        self.precision().max(other.precision())
-    }
-
-    #[inline]
-    pub(crate) fn add(&self, other: &Self) -> Result<Self> {
-        let general = |a: &Float, b: &Float, precision| a.sum(b, false, precision);
-        let undefined = "infinities of opposite sign have no sum";
-        self.combine(other, self.finer(other), i64::checked_add, general, undefined)
-    }
-
-    #[inline]
-    pub(crate) fn subtract(&self, other: &Self) -> Result<Self> {
-        let general = |a: &Float, b: &Float, precision| a.sum(b, true, precision);
-        let undefined = "infinities of the same sign have no difference";
-        self.combine(other, self.finer(other), i64::checked_sub, general, undefined)
-    }
-
-    /// Works at 512 bits, then keeps as many as the result or either operand has.
-    #[inline]
-    pub(crate) fn multiply(&self, other: &Self) -> Result<Self> {
-        let general = |a: &Float, b: &Float, precision: u32| {
-            let product = a.product(b, LITERAL_PRECISION)?;
-            Some(Float { precision: precision.max(product.bits() as u32), ..product })
-        };
-        self.combine(other, self.finer(other), small_product, general, NO_PRODUCT)
-    }
-
-    /// Rounds to the precision of the operands, as 0.12 does.
-    pub(crate) fn multiply_narrowly(&self, other: &Self) -> Result<Self> {
-        self.combine(other, self.finer(other), small_product, Float::product, NO_PRODUCT)
-    }
-
-    #[inline]
-    pub(crate) fn divide(&self, other: &Self) -> Result<Self> {
-        let small = |a: i64, b| (a.checked_rem(b)? == 0 && (a != 0 || b > 0)).then(|| a / b);
-        let undefined = "cannot divide zero by zero, or infinity by infinity";
-        self.combine(other, self.finer(other), small, Float::quotient, undefined)
-    }
-
-    /// What the truncated quotient leaves, at the precision of `self`. `x % 0` is `x`.
-    #[inline]
-    pub(crate) fn modulo(&self, other: &Self) -> Result<Self> {
-        let general = |a: &Float, b: &Float, precision: u32| {
-            if b.is_zero() {
-                return Some(a.clone());
-            }
-            let quotient = a.quotient(b, precision.max(b.precision)).filter(|q| !q.infinite)?;
-            a.sum(&b.product(&quotient.truncated(precision), precision)?, true, precision)
-        };
-        self.combine(other, self.precision(), i64::checked_rem, general, NO_REMAINDER)
-    }
-
-    /// Works at the precision of the whole quotient, and at least 64 bits, as 0.12 does.
-    pub(crate) fn modulo_narrowly(&self, other: &Self) -> Result<Self> {
-        let general = |a: &Float, b: &Float, _| {
-            if b.is_zero() || a.infinite && !b.infinite {
-                return Some(a.clone());
-            }
-            let quotient = a.quotient(b, a.precision.max(b.precision))?;
-            let precision = quotient.top().clamp(COUNT_PRECISION.into(), 4096) as u32;
-            a.sum(&b.product(&quotient.truncated(precision), precision)?, true, precision)
-        };
-        self.combine(other, COUNT_PRECISION, i64::checked_rem, general, NO_REMAINDER)
-    }
-
-    pub(crate) fn negate(&self) -> Self {
-        match self.0 {
-            Repr::Small { value, precision } if value != 0 && value != i64::MIN => {
-                Self(Repr::Small { value: -value, precision })
-            }
-            _ => {
-                let float = self.float().into_owned();
-                Self::from_float(Float { negative: !float.negative, ..float })
-            }
-        }
-    }
-
-    pub(crate) fn abs(&self) -> Self {
-        if matches!(&self.0, Repr::Float(float) if float.negative) || self.is_negative() {
-            self.negate()
-        } else {
-            self.clone()
-        }
-    }
-
-    /// One or minus one, which adds no precision to a sum.
-    pub(crate) fn unit(negative: bool) -> Self {
-        Self(Repr::Small { value: if negative { -1 } else { 1 }, precision: 1 })
-    }
-
-    /// Without its fraction. A zero result has no sign.
-    pub(crate) fn truncate(&self) -> Self {
-        match &self.0 {
-            Repr::Small { .. } => self.clone(),
-            Repr::Float(float) => Self::from_float(float.truncated(float.precision)),
-        }
+    fn compare_floats(&self, other: &Self) -> Ordering {
+        self.with_float(|a| other.with_float(|b| a.compare(b)))
     }
 
     pub(crate) fn write_to(&self, out: &mut String) {
-        match &self.0 {
-            Repr::Small { value, .. } => out.push_str(itoa::Buffer::new().format(*value)),
-            Repr::Float(float) => print::write(float, out),
+        match self.0 {
+            Repr::Small { value, .. } => out.push_str(itoa::Buffer::new().format(value)),
+            _ => self.with_float(|float| print::write(float, out)),
         }
     }
 
     /// About how many steps it takes to find its digits, or to read it from text.
     #[inline]
     pub(crate) fn effort(&self) -> u32 {
-        match &self.0 {
-            Repr::Small { .. } => 0,
-            Repr::Float(float) => {
-                let bits = float.top().unsigned_abs().saturating_add(float.bits());
-                let bits = if print::is_printable(float) { bits } else { 1 << 12 };
-                (8 + bits / 32).try_into().unwrap_or(u32::MAX)
-            }
-        }
+        self.large()
+            .map_or(0, |float| 8 + print::size_in_bits(float).unwrap_or(1 << 12) as u32 / 32)
     }
 
     /// About how many bytes it prints as; more than any limit when printing would take too long.
     #[inline]
     pub(crate) fn weight(&self) -> u64 {
-        match &self.0 {
-            Repr::Small { .. } => 8,
-            Repr::Float(float) if print::is_printable(float) => {
-                8 + (float.top().unsigned_abs() + float.bits()) / 3
-            }
-            Repr::Float(_) => u64::MAX / 4,
-        }
+        self.large()
+            .map_or(8, |float| print::size_in_bits(float).map_or(u64::MAX / 4, |bits| 8 + bits / 3))
     }
-}
-
-/// Negative zero is left to the general case.
-fn small_product(a: i64, b: i64) -> Option<i64> {
-    a.checked_mul(b).filter(|&product| product != 0 || (a | b) >= 0)
 }
 
 /// Terraform's `==`: whole numbers by value, and fractions by how they print.
 impl PartialEq for Number {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Repr::Float(a), Repr::Float(b))
-                if a.exponent < 0 && b.exponent < 0 && a.precision != b.precision =>
-            {
-                a.top().abs_diff(b.top()) <= 1 && self.to_string() == other.to_string()
+        match self.large().zip(other.large()) {
+            Some((a, b)) if a.exponent() < 0 && b.exponent() < 0 && a.precision != b.precision => {
+                a.top.abs_diff(b.top) <= 1 && self.to_string() == other.to_string()
             }
             _ => self.compare(other).is_eq(),
         }
@@ -368,7 +272,7 @@ impl From<u64> for Number {
 impl From<i128> for Number {
     fn from(value: i128) -> Self {
         let magnitude = value.unsigned_abs();
-        Self::from_float(Float::new(
+        Self::from_narrow(Narrow::new(
             value < 0,
             &[magnitude as u64, (magnitude >> 64) as u64],
             0,

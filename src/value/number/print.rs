@@ -8,7 +8,6 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::float::Float;
-use super::limbs::to_big;
 
 /// Magnitudes beyond two to this power, or its inverse, take over 100,000 digits.
 const PRINTABLE_BITS: u64 = 332_200;
@@ -70,7 +69,13 @@ impl Decimal {
 }
 
 pub(super) fn is_printable(float: &Float) -> bool {
-    float.top().unsigned_abs() <= PRINTABLE_BITS
+    float.top.unsigned_abs() <= PRINTABLE_BITS
+}
+
+/// How many binary places its digits span, if it is printable.
+#[inline]
+pub(super) fn size_in_bits(float: &Float) -> Option<u64> {
+    is_printable(float).then(|| float.top.unsigned_abs() + u64::from(float.bits))
 }
 
 pub(super) fn write(float: &Float, out: &mut String) {
@@ -82,12 +87,12 @@ pub(super) fn write(float: &Float, out: &mut String) {
     } else if is_printable(float) {
         shortest(float).write_to(out);
     } else {
-        let _ = write!(out, "{}p{}", to_big(&float.mantissa), float.exponent);
+        let _ = write!(out, "{}p{}", float.odd_mantissa(), float.exponent());
     }
 }
 
 pub(super) fn shortest(float: &Float) -> Decimal {
-    if float.mantissa.is_empty() {
+    if float.bits == 0 {
         return Decimal::default();
     }
     with_few_places(float).unwrap_or_else(|| between_neighbours(float))
@@ -95,20 +100,20 @@ pub(super) fn shortest(float: &Float) -> Decimal {
 
 /// The common case: a precise float that lies within half a step of a short decimal.
 fn with_few_places(float: &Float) -> Option<Decimal> {
-    if float.precision < 256 || float.top().abs() > 60 {
+    if float.precision < 256 || float.top.abs() > 60 {
         return None;
     }
     let fives = 5u64.pow(FEW_PLACES);
-    let scaled = to_big(&float.mantissa) * fives;
-    let whole = match u64::try_from(-float.exponent - i64::from(FEW_PLACES)) {
+    let scaled = float.odd_mantissa() * fives;
+    let whole = match u64::try_from(-float.exponent() - i64::from(FEW_PLACES)) {
         Ok(shift @ 1..) => {
             let whole = (&scaled >> shift) + u32::from(scaled.bit(shift - 1));
             let back = &whole << shift;
             let error = if back > scaled { back - scaled } else { scaled - back };
-            let unused = u64::from(float.precision) + 1 - float.bits();
+            let unused = u64::from(float.precision) + 1 - u64::from(float.bits);
             (error.to_u64()? < fives >> unused.min(63)).then_some(whole)?
         }
-        _ => scaled << (float.exponent + i64::from(FEW_PLACES)),
+        _ => scaled << (float.exponent() + i64::from(FEW_PLACES)),
     };
     Some(Decimal::new(itoa::Buffer::new().format(whole.to_u128()?).into(), FEW_PLACES.into()))
 }
@@ -116,8 +121,8 @@ fn with_few_places(float: &Float) -> Option<Decimal> {
 /// Stops at the first digit where the float parts from the midpoint to either neighbour.
 fn between_neighbours(float: &Float) -> Decimal {
     // In units of half a step, the midpoints are one below and one above.
-    let shift = u64::from(float.precision) + 1 - float.bits();
-    let (middle, exponent) = (to_big(&float.mantissa) << shift, float.exponent - shift as i64);
+    let shift = u64::from(float.precision) + 1 - u64::from(float.bits);
+    let (middle, exponent) = (float.odd_mantissa() << shift, float.exponent() - shift as i64);
     let places = 3 - (exponent as f64 * std::f64::consts::LOG10_2).floor() as i64;
     let fives = BigUint::from(5u32).pow(places.unsigned_abs() as u32);
     let twos = exponent + places;
