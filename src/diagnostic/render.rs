@@ -122,7 +122,7 @@ pub(crate) fn quote(source: &Source, span: Span) -> String {
 }
 
 /// Source text in which secrets and control codes are replaced one for one, so that columns hold.
-fn masked(source: &Source, range: Range<usize>) -> String {
+pub(crate) fn masked(source: &Source, range: Range<usize>) -> String {
     let overlaps = |secret: &Range<usize>| secret.start < range.end && range.start < secret.end;
     let secrets =
         Vec::from_iter(source.concealed().iter().map(|span| span.range()).filter(overlaps));

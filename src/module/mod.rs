@@ -9,7 +9,7 @@ mod legacy_inputs;
 mod listing;
 pub(crate) mod load;
 pub(crate) mod recording;
-mod solve;
+pub(crate) mod solve;
 
 use std::fmt;
 use std::path::{Path, PathBuf};

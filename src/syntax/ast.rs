@@ -5,17 +5,20 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::diagnostic::{Place, Source, Span};
 use crate::value::{BinaryOperator, UnaryOperator, Value};
 
+/// The small tables are inline, since allocation is most of the cost of a short expression.
 pub(crate) struct Ast {
     pub source: Source,
     /// Names that are not spelled in the source as they are, such as those behind JSON escapes.
     pub(super) decoded_names: String,
     pub(super) nodes: Vec<Node>,
-    pub(super) children: Vec<NodeId>,
-    pub(super) steps: Vec<Step>,
-    pub(super) references: Vec<ReferenceSite>,
+    pub(super) children: SmallVec<[NodeId; 8]>,
+    pub(super) steps: SmallVec<[Step; 4]>,
+    pub(super) references: SmallVec<[ReferenceSite; 3]>,
     pub(super) loops: Vec<Loop>,
 }
 

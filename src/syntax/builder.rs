@@ -20,8 +20,8 @@ pub(super) struct Builder {
     pub limits: Limits,
     depth: u64,
     /// Items of the lists that are still open, innermost last.
-    pub open_children: SmallVec<[NodeId; 16]>,
-    pub open_steps: SmallVec<[Step; 8]>,
+    pub open_children: SmallVec<[NodeId; 8]>,
+    pub open_steps: SmallVec<[Step; 4]>,
 }
 
 impl<T> List<T> {
@@ -31,13 +31,14 @@ impl<T> List<T> {
 
     /// Moves the last `count` open items to the end of their table.
     #[inline]
-    fn close<A>(table: &mut Vec<T>, open: &mut SmallVec<A>, count: usize) -> Self
+    fn close<A, B>(table: &mut SmallVec<A>, open: &mut SmallVec<B>, count: usize) -> Self
     where
         A: smallvec::Array<Item = T>,
+B: smallvec::Array<Item = T>,
         T: Copy,
     {
         let (start, kept) = (table.len(), open.len() - count);
-        table.extend_from_slice(&open[kept..]);
+        open[kept..].iter().for_each(|&item| table.push(item));
         open.truncate(kept);
         Self::between(start, start + count)
     }
@@ -47,13 +48,13 @@ impl Builder {
     #[inline]
     pub fn new(source: Source, profile: SyntaxProfile, limits: &Limits) -> Self {
         let ast = Ast {
-            source,
             decoded_names: String::new(),
-            nodes: Vec::new(),
-            children: Vec::new(),
-            steps: Vec::new(),
-            references: Vec::new(),
+            nodes: Vec::with_capacity((source.text().len() / 4).min(16) + 1),
+            children: SmallVec::new(),
+            steps: SmallVec::new(),
+            references: SmallVec::new(),
             loops: Vec::new(),
+ source,
         };
         let (open_children, open_steps) = Default::default();
         Self { ast, profile, limits: *limits, depth: 0, open_children, open_steps }

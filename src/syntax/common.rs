@@ -4,7 +4,7 @@ use chumsky::prelude::*;
 
 use super::ast::{NodeId, NodeKind};
 use super::rules::{
-    Input, Matched, Outcome, Rule, before, child, expect, nested, node, peek, token,
+    Input, Matched, Outcome, Rule, accept, child, expect, nested, node, peek, token,
 };
 use super::token::{Kind, Token};
 use crate::value::{BinaryOperator, UnaryOperator, Value};
@@ -97,5 +97,15 @@ pub(super) fn constant<'a>(value: impl Fn() -> Value + Clone) -> impl Rule<'a, N
 
 /// Opens the children between commas, up to `close`, and gives their number.
 pub(super) fn items<'a>(item: impl Rule<'a, NodeId>, close: Kind) -> impl Rule<'a, usize> {
-    before(close, child(item)).separated_by(token(Kind::Comma)).allow_trailing().count()
+    custom(move |input| {
+        let mut count = 0;
+        while peek(input).kind != close {
+            input.parse(child(&item))?;
+            count += 1;
+            if !accept(input, Kind::Comma) {
+                break;
+            }
+        }
+        Ok(count)
+    })
 }

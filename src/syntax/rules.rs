@@ -130,6 +130,16 @@ pub(super) fn peek_second(input: &mut Input<'_, '_>) -> Kind {
     input.state().tokens.get(next + 1).map_or(Kind::End, |token| token.kind)
 }
 
+/// Takes the next token if it is of this kind.
+#[inline]
+pub(super) fn accept(input: &mut Input<'_, '_>, kind: Kind) -> bool {
+    let found = peek(input).kind == kind;
+    if found {
+        input.skip();
+    }
+    found
+}
+
 /// A token that may or may not come next.
 #[inline]
 pub(super) fn token<'a>(kind: Kind) -> impl Rule<'a, Token> {

@@ -7,7 +7,7 @@ use super::{collection, template};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Name, NodeId, NodeKind, Step, StepKind};
 use crate::syntax::common::{self, constant, items, parenthesized, unary};
-use crate::syntax::rules::{
+use crate::syntax::rules::{accept, 
     Input, Matched, Outcome, Rule, State, expect, located, nested, node, peek, peek_second, token,
     unexpected,
 };
@@ -22,7 +22,7 @@ fn operand(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
     let first = peek(input);
     let target = match first.kind {
         Kind::Identifier => match (peek_second(input), input.state().text(first)) {
-            (Kind::OpenParen | Kind::DoubleColon, _) => input.parse(call()),
+            (Kind::OpenParen | Kind::DoubleColon, _) => call(input, first),
             (_, "true") => input.parse(constant(|| Value::from(true))),
             (_, "false") => input.parse(constant(|| Value::from(false))),
             (_, "null") => input.parse(constant(|| Value::NULL)),
@@ -60,27 +60,28 @@ pub(super) fn keyword<'a>(word: &'static str) -> impl Rule<'a, ()> {
     })
 }
 
-fn call<'a>() -> impl Rule<'a, NodeId> {
-    function_name()
-        .then_ignore(expect(Kind::OpenParen, "`(` after the function's name"))
-        .then(items(expression(), Kind::CloseParen))
-        .then(token(Kind::Ellipsis).or_not())
-        .then_ignore(expect(Kind::CloseParen, "`,` or `)`"))
-        .map_with(|((name, count), ellipsis), matched| {
-            let arguments = matched.state().builder.children(count);
-            node(NodeKind::Call { name, arguments, expands_last: ellipsis.is_some() }, matched)
-        })
+fn call(input: &mut Input<'_, '_>, first: Token) -> Outcome<NodeId> {
+    let name = if peek_second(input) == Kind::OpenParen {
+        input.skip();
+        input.state().name(first.span)
+    } else {
+        input.parse(namespaced_name())?
+    };
+    let open = expect(Kind::OpenParen, "`(` after the function's name");
+    let count = input.parse(open.ignore_then(items(expression(), Kind::CloseParen)))?;
+    let expands_last = accept(input, Kind::Ellipsis);
+    let close = input.parse(expect(Kind::CloseParen, "`,` or `)`"))?;
+    let state = input.state();
+    let (arguments, span) = (state.builder.children(count), state.fragment.locate(first.span.to(close.span)));
+    Ok(state.builder.node(NodeKind::Call { name, arguments, expands_last }, span))
 }
 
-fn function_name<'a>() -> impl Rule<'a, Name> {
+fn namespaced_name<'a>() -> impl Rule<'a, Name> {
     let segment = token(Kind::DoubleColon).then(expect(Kind::Identifier, "a name after `::`"));
-    token(Kind::Identifier).then(segment.repeated().count()).try_map_with(
-        |(first, segments), matched: &mut Matched<'a, '_>| {
+    any().then(segment.repeated()).try_map_with(
+        |_, matched: &mut Matched<'a, '_>| {
             let run = matched.span();
             let state = matched.state();
-            if segments == 0 {
-                return Ok(state.name(first.span));
-            }
             if !state.builder.profile.namespaced_functions {
                 let span = state.span(run);
                 return Err(state.refuse("this dialect has no `::` in function names", span));

@@ -50,7 +50,9 @@ struct Lexer<'a, 't> {
 
 /// Fills `tokens`, which end with [`Kind::End`] even when there is an error.
 pub(super) fn lex(fragment: Fragment<'_>, context: Context, tokens: &mut Tokens) -> Result<()> {
-    tokens.reserve(fragment.text.len() / 8);
+    if context == Context::Body {
+ tokens.reserve(fragment.text.len() / 8);
+}
     let mut lexer = Lexer {
         fragment,
         inner: Kind::lexer(fragment.text),

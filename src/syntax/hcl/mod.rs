@@ -29,7 +29,6 @@ pub(super) fn embedded_expression(builder: &mut Builder, text: Fragment<'_>) -> 
 fn expression_in(context: Context, builder: &mut Builder, text: Fragment<'_>) -> Result<NodeId> {
     let mut tokens = Tokens::new();
     let lexed = lex(text, context, &mut tokens);
-    builder.ast.nodes.reserve(tokens.len());
     let grammar = expression::expression().then_ignore(token(Kind::Newline).or_not());
     run(builder, text, &tokens, lexed, grammar, "an operator or the end of the expression")
 }
