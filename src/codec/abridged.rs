@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::value::{Collection, Repr, Type, Value, write_quoted};
+use crate::value::{Collection, Marks, Repr, Type, Value, write_quoted};
 
 /// Roughly where a line is cut short.
 const WIDTH: usize = 60;
@@ -31,6 +31,7 @@ fn write_value(out: &mut String, value: &Value) {
         Repr::Unknown(unknown) => {
             let _ = write!(out, "(unknown {})", super::console::keyword(&unknown.ty));
         }
+        Repr::Marked(Marks::TYPE, inner) => out.push_str(&inner.ty().abridged()),
         Repr::Number(number) if number.weight() > 10_000 => out.push_str("(a very long number)"),
         Repr::Number(_) | Repr::Bool(_) | Repr::Marked(..) => {
             let text = value.to_string();

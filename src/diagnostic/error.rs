@@ -129,6 +129,7 @@ struct Details {
 #[derive(Clone, Debug, Default)]
 struct Remarks {
     causes: Vec<Error>,
+    others: Vec<Error>,
     related: Vec<(Place, Text)>,
     notes: Vec<Text>,
     hints: Vec<Text>,
@@ -173,6 +174,17 @@ impl Error {
         self.0.remarks.as_ref().map_or(&[], |remarks| &remarks.causes)
     }
 
+    /// Errors that were found along with this one, such as those of other files.
+    pub fn others(&self) -> &[Error] {
+        self.0.remarks.as_ref().map_or(&[], |remarks| &remarks.others)
+    }
+
+    /// This error, then its [`others`](Self::others), each on its own.
+    pub fn into_all(mut self) -> Vec<Error> {
+        let others = std::mem::take(&mut self.remarks().others);
+        [self].into_iter().chain(others).collect()
+    }
+
     /// Other places that matter, each with a label.
     pub fn related(&self) -> impl Iterator<Item = (&Place, &str)> {
         self.0
@@ -211,6 +223,11 @@ impl Error {
 
     pub(crate) fn with_causes(mut self, causes: Vec<Error>) -> Self {
         self.remarks().causes = causes;
+        self
+    }
+
+    pub(crate) fn with_others(mut self, others: Vec<Error>) -> Self {
+        self.remarks().others.extend(others.into_iter().flat_map(Self::into_all));
         self
     }
 

@@ -67,7 +67,11 @@ impl fmt::Display for Report<'_> {
             groups.push(Group::with_title(title));
         }
         let renderer = if self.colored { Renderer::styled() } else { Renderer::plain() };
-        f.write_str(&renderer.render(&groups))
+        f.write_str(&renderer.render(&groups))?;
+        self.error
+            .others()
+            .iter()
+            .try_for_each(|error| write!(f, "\n\n{}", Self { error, ..*self }))
     }
 }
 

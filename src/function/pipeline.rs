@@ -119,6 +119,10 @@ impl Function {
         &self.returns
     }
 
+    pub fn never_returns_null(&self) -> bool {
+        self.refinement.not_null
+    }
+
     /// What the argument at `index` is converted to, if the function takes one there.
     pub fn parameter_type(&self, index: usize) -> Option<&Type> {
         let Signature { parameters, variadic, .. } = &self.signature;

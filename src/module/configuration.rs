@@ -6,7 +6,7 @@ use super::load::ItemKind;
 use super::solve::{Cell, ROOT, Solver};
 use super::{Assignment, Inputs, Instance, Listing, Module, first_of};
 use crate::diagnostic::{Error, ErrorKind, Place, Result};
-use crate::eval::{Declaration, Reference, Run, Scope};
+use crate::eval::{Declaration, Provenance, Reference, Run, Scope};
 use crate::function::Budget;
 use crate::value::Value;
 
@@ -86,7 +86,7 @@ impl Configuration {
     /// The outputs that an apply would leave, which are those that are not null.
     ///
     /// Fails wherever an apply would: on a required variable with no value, or any of
-    /// [`Configuration::diagnostics`]. Further errors are the first one's [`causes`](Error::causes).
+    /// [`Configuration::diagnostics`]. Further errors are the first one's [`others`](Error::others).
     pub fn apply_outputs(&self) -> Result<Vec<Output>> {
         first_of(self.0.missing_variables().chain(self.diagnostics()).collect())?;
         Ok(self.outputs().into_iter().filter(|output| !output.value.is_null()).collect())
@@ -164,6 +164,10 @@ impl Scope for Configuration {
             Some(_) => self.0.read_recorded(reference),
             None => self.0.site(ROOT).value(reference),
         }
+    }
+
+    fn provenance(&self, reference: &Reference<'_>) -> Option<Provenance<'_>> {
+        self.0.site(ROOT).provenance_of(reference)
     }
 
     fn has_provider(&self, name: &str) -> bool {

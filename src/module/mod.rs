@@ -54,7 +54,7 @@ impl Engine {
     /// Reads the module in `folder` and the child modules that are on disk. Nothing is downloaded.
     ///
     /// Fails if a file cannot be read or parsed; other such files are the error's
-    /// [`causes`](Error::causes). Any other fault is kept in [`Module::diagnostics`].
+    /// [`others`](Error::others). Any other fault is kept in [`Module::diagnostics`].
     pub fn load_module(&self, folder: impl AsRef<Path>) -> Result<Module> {
         self.load_with(folder.as_ref(), HashMap::default())
     }
@@ -81,6 +81,11 @@ impl Engine {
 }
 
 impl Module {
+    /// The engine that loaded it, with relative paths starting at its folder.
+    pub fn engine(&self) -> &Engine {
+        &self.0.engine
+    }
+
     /// The errors that hold whatever the inputs are, such as undeclared references and cycles.
     pub fn diagnostics(&self) -> &[Error] {
         &self.0.diagnostics
@@ -112,12 +117,10 @@ impl fmt::Debug for Module {
     }
 }
 
-/// The first of several errors, with the others as its causes.
+/// The first of several errors, which carries the others.
 fn first_of(mut errors: Vec<Error>) -> Result<()> {
     if errors.is_empty() {
         return Ok(());
     }
-    let first = errors.remove(0);
-    let causes = first.causes().iter().cloned().chain(errors).collect();
-    Err(first.with_causes(causes))
+    Err(errors.remove(0).with_others(errors))
 }

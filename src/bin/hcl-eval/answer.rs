@@ -9,18 +9,19 @@ use crate::options::Options;
 
 /// One answer, as a line of JSON.
 pub fn answer(result: &Result<Value>, trace: Option<&Trace>, options: &Options) -> String {
-    let mut line = match result {
-        Ok(value) => format!("{{{}", value_fields(value, options)),
-        Err(error) => format!(r#"{{"error":{}"#, error_json(error)),
-    };
+    let mut line = format!("{{{}", answer_fields(result, options));
     if let Some(trace) = trace {
         let _ = write!(line, r#","explanation":{}"#, trace_json(trace));
     }
     line + "}"
 }
 
-/// The fields of a value's answer, without the braces.
-fn value_fields(value: &Value, options: &Options) -> String {
+/// The fields of an answer, without the braces.
+pub fn answer_fields(result: &Result<Value>, options: &Options) -> String {
+    let value = match result {
+        Ok(value) => value,
+        Err(error) => return format!(r#""error":{}"#, error_json(error)),
+    };
     let shown = options.shown(value);
     let mut fields = format!(
         r#""value":{},"type":{},"text":{},"sensitive":{}"#,
@@ -57,7 +58,8 @@ pub fn error_json(error: &Error) -> Json {
         json["message"] = label.into();
         json
     });
-    let lists: [(&str, Vec<Json>); 4] = [
+    let lists: [(&str, Vec<Json>); 5] = [
+        ("others", error.others().iter().map(error_json).collect()),
         ("causes", error.causes().iter().map(error_json).collect()),
         ("related", related.collect()),
         ("notes", error.notes().map(Json::from).collect()),

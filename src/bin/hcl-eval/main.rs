@@ -4,9 +4,14 @@ mod answer;
 mod completions;
 mod console;
 mod eval;
+mod hints;
+mod inputs;
 mod options;
+mod output;
 mod session;
 mod terminal;
+mod validate;
+mod vars;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -30,6 +35,9 @@ struct Cli {
 enum Command {
     Eval(eval::Eval),
     Console(console::Console),
+    Output(output::Output),
+    Vars(vars::Vars),
+    Validate(validate::Validate),
     Completions(completions::Completions),
 }
 
@@ -39,6 +47,9 @@ impl Command {
         match self {
             Self::Eval(command) => command.run(options),
             Self::Console(command) => command.run(options),
+            Self::Output(command) => command.run(options),
+            Self::Vars(command) => command.run(options),
+            Self::Validate(command) => command.run(options),
             Self::Completions(command) => command.run(),
         }
     }

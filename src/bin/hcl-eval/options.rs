@@ -26,6 +26,9 @@ pub struct Options {
     /// Never use colour
     #[arg(long, global = true)]
     pub no_color: bool,
+    /// What `path.cwd` is, which `-C` does not change.
+    #[arg(skip = std::env::current_dir().unwrap_or_default())]
+    started_in: PathBuf,
 }
 
 impl Options {
@@ -58,7 +61,7 @@ impl Options {
             .map_err(|error| Error::new(format!("cannot find the current folder: {error}")))?;
         let repository = folder.ancestors().find(|parent| parent.join(".git").exists());
         let mut host =
-            Host::default().working_dir(&folder).allow_read(repository.unwrap_or(&folder));
+            Host::default().working_dir(&self.started_in).allow_read(repository.unwrap_or(&folder));
         if let Some(home) = std::env::home_dir() {
             host = host.home_dir(home);
         }

@@ -3,16 +3,20 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hcl_eval::{Dialect, Engine, Error, ErrorKind, Result, Scope, Trace, Value, Vars};
+use hcl_eval::{Engine, Result, Scope, Trace, Value, Vars};
 
-use crate::options::{Options, read_json};
+use crate::hints::suggest_dialects;
+use crate::inputs::{InputOptions, load};
+use crate::options::read_json;
 
 /// Where the names in an expression come from.
 #[derive(Args)]
 pub struct Names {
     /// Take names from a JSON object, such as {"var": {"env": "prod"}}, in place of the module
-    #[arg(long, value_name = "FILE.json")]
+    #[arg(long, value_name = "FILE.json", conflicts_with_all = ["var", "var-file", "workspace"])]
     context: Option<PathBuf>,
+    #[command(flatten)]
+    inputs: InputOptions,
 }
 
 pub struct Session {
@@ -23,10 +27,16 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(engine: Engine, names: &Names, options: &Options) -> Result<Self> {
+    pub fn open(engine: Engine, names: &Names) -> Result<Self> {
         let Some(path) = &names.context else {
-            let _ = options;
-            return Ok(Self { engine, scope: Box::new(()), addresses: Vec::new() });
+            let module = load(&engine)?;
+            let configuration = names.inputs.instantiate(&module)?;
+            let addresses = configuration.addresses();
+            return Ok(Self {
+                engine: module.engine().clone(),
+                scope: Box::new(configuration),
+                addresses,
+            });
         };
         let roots = read_json(path)?;
         let addresses =
@@ -51,25 +61,5 @@ impl Session {
             other.compile(text).and_then(|expression| expression.eval(&*self.scope)).is_ok()
         };
         (result.map_err(|error| suggest_dialects(error, &self.engine, accepts)), trace)
-    }
-}
-
-/// Hints at the other dialects that accept what `engine` has refused.
-pub fn suggest_dialects(error: Error, engine: &Engine, accepts: impl Fn(Engine) -> bool) -> Error {
-    if let ErrorKind::UnknownFunction { .. } | ErrorKind::Limit { .. } | ErrorKind::Denied(_) =
-        error.kind()
-    {
-        return error;
-    }
-    let others = Dialect::ALL.into_iter().filter(|&other| other != engine.dialect());
-    let names = Vec::from_iter(
-        others.filter(|&other| accepts(engine.with_dialect(other))).map(Dialect::name),
-    );
-    match names[..] {
-        [] => error,
-        [name] => error.with_hint(format!("this works with `--dialect {name}`")),
-        [ref first @ .., last] => {
-            error.with_hint(format!("this works with `--dialect` {} or {last}", first.join(", ")))
-        }
     }
 }

@@ -127,6 +127,6 @@ impl Trace {
     }
 
     fn is_marked(&self) -> bool {
-        self.value().is_some_and(|value| !value.deep_marks().is_empty())
+        self.value().is_some_and(|value| value.is_sensitive() || value.is_ephemeral())
     }
 }

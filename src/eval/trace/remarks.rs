@@ -146,11 +146,9 @@ impl Parts<'_> {
 
     fn call(&mut self, name: &str, written: &[NodeId]) {
         let Some(function) = self.environment.functions.get(name) else { return };
-        let marks_its_argument = self.trace.value().is_some_and(|value| {
-            self.steps
-                .iter()
-                .any(|step| step.trace.value().is_some_and(|given| given.marks() != value.marks()))
-        });
+        let marks = self.trace.value().map(Value::marks);
+        let marks_its_argument = self.trace.is_marked()
+            && self.steps.iter().any(|step| step.trace.value().map(Value::marks) != marks);
         if function.adds_marks && marks_its_argument {
             return self.withhold_after(0);
         }
@@ -192,9 +190,10 @@ impl Parts<'_> {
     }
 
     fn withhold_after(&mut self, kept: usize) {
-        self.steps.truncate(kept);
+        if self.steps.drain(kept.min(self.steps.len())..).any(|step| !step.is_literal) || kept > 0 {
+            self.trace.remarks.push(Remark::Withheld);
+        }
         self.trace.omitted = 0;
-        self.trace.remarks.push(Remark::Withheld);
     }
 }
 

@@ -9,6 +9,7 @@ mod expansion;
 mod items;
 mod list;
 mod merge;
+mod provenance;
 mod site;
 mod sourceless;
 mod supply;

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::{Cell, FrameId, InstanceId, Solver};
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Declaration, Reference, Run, Scope};
+use crate::eval::{Declaration, Provenance, Reference, Run, Scope};
 use crate::function::Budget;
 use crate::module::load::{Context, Definition, ItemId, Repetition, Target};
 use crate::value::{Marks, Type, Value};
@@ -142,6 +142,10 @@ impl Scope for Site<'_> {
             Target::Applying => Value::from(false).with_marks(Marks::EPHEMERAL),
             _ => return Err(Error::new("this reference has no value here")),
         })
+    }
+
+    fn provenance(&self, reference: &Reference<'_>) -> Option<Provenance<'_>> {
+        self.provenance_of(reference)
     }
 
     fn has_provider(&self, name: &str) -> bool {

@@ -1,0 +1,90 @@
+//! The options that give a module its inputs.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use hcl_eval::{Configuration, Engine, Inputs, Module, Result};
+
+use crate::hints::suggest_dialects;
+
+#[derive(Args)]
+#[command(next_help_heading = "Inputs")]
+pub struct InputOptions {
+    #[command(flatten)]
+    assignments: Assignments,
+    /// The value of terraform.workspace [default: TF_WORKSPACE, else "default"]
+    #[arg(long, value_name = "NAME")]
+    workspace: Option<String>,
+}
+
+impl InputOptions {
+    /// Loads the module in the current folder, and gives it these inputs.
+    pub fn configure(&self, engine: &Engine) -> Result<Configuration> {
+        self.instantiate(&load(engine)?)
+    }
+
+    pub fn instantiate(&self, module: &Module) -> Result<Configuration> {
+        let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+            Some((name.into_string().ok()?, value.to_string_lossy().into_owned()))
+        };
+        let mut inputs =
+            self.assignments.0.clone().environment(std::env::vars_os().filter_map(text));
+        let selected = || std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
+        if let Some(name) = self.workspace.clone().or_else(selected) {
+            inputs = inputs.workspace(&name);
+        }
+        module.instantiate(inputs)
+    }
+}
+
+/// Loads the module in the current folder.
+pub fn load(engine: &Engine) -> Result<Module> {
+    engine.load_module(".").map_err(|error| suggest_dialects(error, engine, loads_cleanly))
+}
+
+pub fn loads_cleanly(engine: Engine) -> bool {
+    engine.load_module(".").is_ok_and(|module| module.diagnostics().is_empty())
+}
+
+/// `-var` and `-var-file` together, because the later one wins whichever it is.
+struct Assignments(Inputs);
+
+impl Args for Assignments {
+    fn augment_args(command: Command) -> Command {
+        let repeated = |name| Arg::new(name).long(name).action(ArgAction::Append);
+        command.args([
+            repeated("var").value_name("NAME=VALUE").help("Set a variable"),
+            repeated("var-file")
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+                .help("Set variables from a .tfvars or .tfvars.json file"),
+        ])
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Assignments {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut given = Vec::new();
+        for flag in ["var", "var-file"] {
+            let positions = matches.indices_of(flag).into_iter().flatten();
+            let values = matches.get_raw(flag).into_iter().flatten();
+            given.extend(positions.zip(values).map(|(position, value)| (position, flag, value)));
+        }
+        given.sort();
+        Ok(Self(given.into_iter().fold(Inputs::new(), |inputs, (_, flag, value)| {
+            if flag == "var" {
+                inputs.var(&value.to_string_lossy())
+            } else {
+                inputs.var_file(value)
+            }
+        })))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|updated| *self = updated)
+    }
+}
