@@ -92,7 +92,7 @@ pub const WORKLOADS: &[Workload] = &[
     Workload {
         name: "0.11 template",
         dialect: Dialect::V0_11,
-        source: r#""${var.name}-${var.env}-${var.replicas * 2 + 1}""#,
+        source: r#""${var.name}-${upper(var.env)}-${var.replicas}""#,
         var: || json!({ "name": "billing-api", "env": "prod", "replicas": "3" }),
     },
 ];

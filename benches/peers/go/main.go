@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/apparentlymart/go-cidr/cidr"
@@ -115,6 +116,11 @@ func runHIL(r request) reply {
 	var variables map[string]string
 	check(json.Unmarshal(r.Var, &variables))
 	scope := &hilast.BasicScope{VarMap: map[string]hilast.Variable{}}
+	scope.FuncMap = map[string]hilast.Function{"upper": {
+		ArgTypes:   []hilast.Type{hilast.TypeString},
+		ReturnType: hilast.TypeString,
+		Callback:   func(args []interface{}) (interface{}, error) { return strings.ToUpper(args[0].(string)), nil },
+	}}
 	for name, value := range variables {
 		scope.VarMap["var."+name] = hilast.Variable{Type: hilast.TypeString, Value: value}
 	}
