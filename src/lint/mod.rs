@@ -114,7 +114,7 @@ impl Linter<'_> {
     }
 
     fn rules(&mut self, rules: &[Rule], iterators: &Iterators) {
-        for Rule { condition, message } in rules {
+        for Rule { condition, message, .. } in rules {
             let verdict = self.formula(condition, iterators);
             self.warnings.extend(checks::condition(&verdict, &condition.place()));
             self.formula(message, iterators);
