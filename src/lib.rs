@@ -40,4 +40,7 @@ pub use value::*;
 mod pages {
     #[doc = include_str!("../docs/cli.md")]
     struct Cli;
+    #[cfg(feature = "edit")]
+    #[doc = include_str!("../docs/embedding.md")]
+    struct Embedding;
 }

@@ -42,6 +42,7 @@ pub(super) const ROWS: &[Row] = &[
 type Anything<'a> = Raw<'a, { NULL | UNKNOWN | DYNAMIC | MARKS }>;
 
 fn first_success(arguments: &mut dyn Deferred) -> Result<Value> {
+    const MOST_REASONS: usize = 100;
     if arguments.count() == 0 {
         return Err(ErrorKind::Arity { least: 1, most: None, given: 0 }.into());
     }
@@ -51,7 +52,8 @@ fn first_success(arguments: &mut dyn Deferred) -> Result<Value> {
             Ok(value) if value.is_settled() => return Ok(value),
             Ok(value) => return Ok(undecided(Type::Dynamic, &value)),
             Err(error) if error.halts() => return Err(error),
-            Err(error) => failures.push(error),
+            Err(error) if failures.len() < MOST_REASONS => failures.push(error),
+            Err(_) => {}
         }
     }
     Err(Error::from(ErrorKind::AllFailed).with_causes(failures.into_vec()))

@@ -179,6 +179,7 @@ fn sum(call: &Call, list: Raw) -> Result<Value> {
     }
     let mut total: Option<Number> = None;
     for element in elements {
+        call.budget.spend_on_operand(element)?;
         let element =
             call.rules().convert(element, &Type::Number).map_err(|error| error.in_argument(0))?;
         let number =

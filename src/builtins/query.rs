@@ -179,7 +179,7 @@ fn length(call: &Call, value: Raw<{ UNKNOWN | DYNAMIC | MARKS }>) -> Result<Valu
     };
     let characters = |text: &str| {
         call.budget
-            .spend_bytes(text.len() as u64)
+            .spend_bytes(text.len() as u64 * if text.is_ascii() { 1 } else { 6 })
             .map(|()| super::string::graphemes::count(text, &call.profile().functions))
     };
     let length = match (value.bare().as_collection(), value.bare().as_str()) {

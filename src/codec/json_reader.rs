@@ -34,8 +34,8 @@ fn read(text: &str, profile: Option<&FunctionProfile>, limits: &Limits) -> Resul
         let line = text.split('\n').nth(error.line() - 1).unwrap_or_default();
         matches!(line.as_bytes().get(error.column() - 1), Some(b']' | b'}'))
     };
-    let read =
-        Reader { text, limits, profile, depth: 0, refusal: &refusal }.deserialize(&mut parser);
+    let read = Reader { text, limits, profile, depth: 0, weight: &Cell::new(0), refusal: &refusal }
+        .deserialize(&mut parser);
     read.and_then(|value| match parser.end() {
         Err(error) if profile.is_none() || !is_surplus_bracket(&error) => Err(error),
         _ => Ok(value),
@@ -80,6 +80,8 @@ struct Reader<'a> {
     /// Given when reading for `jsondecode`.
     profile: Option<&'a FunctionProfile>,
     depth: u64,
+    /// Of all that has been read so far.
+    weight: &'a Cell<u64>,
     /// Carries our own error past serde's, which holds only text.
     refusal: &'a Cell<Option<Error>>,
 }
@@ -111,11 +113,14 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        if self.depth % 64 == 63 {
+        let before = self.weight.get();
+        let value = if self.depth % 64 == 63 {
             with_stack(|| deserializer.deserialize_any(self))
         } else {
             deserializer.deserialize_any(self)
-        }
+        }?;
+        self.weight.set(before.saturating_add(value.weight()));
+        self.pass(self.limits.check(Limit::ValueSize, self.weight.get())).map(|()| value)
     }
 }
 

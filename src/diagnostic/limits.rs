@@ -91,6 +91,12 @@ impl Limits {
         if amount > self.get(limit) { Err(self.exceeded(limit)) } else { Ok(()) }
     }
 
+    /// Text may grow several times over when it is escaped or decoded, so it gets a part of the room.
+    #[inline]
+    pub(crate) fn check_text(&self, bytes: u64) -> Result<()> {
+        self.check(Limit::ValueSize, bytes.saturating_mul(4))
+    }
+
     #[cold]
     pub(crate) fn exceeded(&self, limit: Limit) -> Error {
         ErrorKind::Limit { limit, maximum: self.get(limit) }.into()

@@ -50,6 +50,8 @@ struct Contents {
     name: SmolStr,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters precede each block, so that columns in a long line are quick to find.
+    block_starts: OnceLock<Vec<usize>>,
     concealed: Mutex<Vec<Span>>,
 }
 
@@ -60,6 +62,7 @@ impl Source {
             name: SmolStr::new(name),
             text: text.into(),
             line_starts: OnceLock::new(),
+            block_starts: OnceLock::new(),
             concealed: Mutex::default(),
         }))
     }
@@ -96,8 +99,27 @@ impl Source {
             std::iter::once(0).chain(after_newlines).collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
-        let before = text[starts[line - 1]..offset].trim_start_matches('\u{feff}');
-        Position { line, column: before.chars().count() + 1 }
+        let start = starts[line - 1];
+        let has_mark = text[start..offset].starts_with('\u{feff}');
+        Position { line, column: self.characters(start..offset) + usize::from(!has_mark) }
+    }
+
+    fn characters(&self, range: Range<usize>) -> usize {
+        const BLOCK: usize = 512;
+        let bytes = self.text().as_bytes();
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        if range.len() <= BLOCK {
+            return count(&bytes[range]);
+        }
+        let starts = self.0.block_starts.get_or_init(|| {
+            let ends = bytes.chunks(BLOCK).scan(0, |total, block| {
+                *total += count(block);
+                Some(*total)
+            });
+            std::iter::once(0).chain(ends).collect()
+        });
+        let before = |at: usize| starts[at / BLOCK] + count(&bytes[at - at % BLOCK..at]);
+        before(range.end) - before(range.start)
     }
 }
 

@@ -23,7 +23,10 @@ impl Expression {
     pub fn eval(&self, scope: &dyn Scope) -> Result<Value> {
         let budget = Budget::new(&self.engine.0.limits);
         let value = self.run(&budget).evaluate(&self.ast, self.expr, scope)?;
-        value.printable_within(&self.engine.0.limits).map_err(|error| error.placed(&self.place()))
+        value
+            .check_printable(&self.engine.0.limits)
+            .map_err(|error| error.placed(&self.place()))?;
+        Ok(value)
     }
 
     /// Evaluates it, and also tells how the result came about.

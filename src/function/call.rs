@@ -50,8 +50,13 @@ impl Budget {
     #[inline]
     pub fn spend_on(&self, value: &Value) -> Result<()> {
         let summary = value.summary();
-        // A number that is too long to print is refused where that is tried.
-        let bytes = if value.bare().as_number().is_some() { 0 } else { summary.weight };
+        let bytes = match &value.bare().0 {
+            // A number that is too long to print is refused where that is tried.
+            Repr::Number(_) => 0,
+            // Normalising and segmenting are far slower than copying.
+            Repr::String(text) if !text.is_ascii() => 6 * summary.weight,
+            _ => summary.weight,
+        };
         self.spend(bytes / Self::BYTES_PER_STEP + u64::from(summary.effort))
     }
 
@@ -71,7 +76,7 @@ impl Budget {
     #[inline]
     pub fn spend_on_operand(&self, value: &Value) -> Result<()> {
         const WIDE_ARITHMETIC: u64 = 3;
-        const PARSING: u64 = 40;
+        const PARSING: u64 = 50;
         match &value.bare().0 {
             Repr::Number(number) if number.effort() > 0 => self.spend(WIDE_ARITHMETIC),
             Repr::String(text) => self.spend(PARSING + text.len() as u64 / 8),

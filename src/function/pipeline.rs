@@ -40,6 +40,8 @@ pub(crate) enum Cost {
     /// The elements of each, but not their parts.
     Shallow,
     Deep,
+    /// All of each, and slowly.
+    Thorough,
 }
 
 impl Function {
@@ -220,6 +222,7 @@ impl Cost {
             (Self::Shallow, Some(collection)) => {
                 call.budget.spend(collection.values().len() as u64)
             }
+            (Self::Thorough, _) => (0..4).try_for_each(|_| call.budget.spend_on(value)),
             _ => call.budget.spend_on(value),
         }
     }

@@ -12,13 +12,15 @@ use super::fragment::Fragment;
 use super::syntax_error;
 use crate::diagnostic::{Limit, Limits, Result, Source, Span, with_stack};
 use crate::dialect::SyntaxProfile;
-use crate::value::Value;
+use crate::value::{Number, Value};
 
 pub(super) struct Builder {
     pub ast: Ast,
     pub profile: SyntaxProfile,
     pub limits: Limits,
     depth: u64,
+    /// Steps spent on reading numbers with large exponents.
+    effort: u64,
     /// Items of the lists that are still open, innermost last.
     pub open_children: SmallVec<[NodeId; 8]>,
     pub open_steps: SmallVec<[Step; 4]>,
@@ -57,7 +59,7 @@ impl Builder {
  source,
         };
         let (open_children, open_steps) = Default::default();
-        Self { ast, profile, limits: *limits, depth: 0, open_children, open_steps }
+        Self { ast, profile, limits: *limits, depth: 0, effort: 0, open_children, open_steps }
     }
 
     /// A builder with the same settings, for a grammar whose result is not a tree of nodes.
@@ -85,6 +87,15 @@ impl Builder {
     /// A legacy string, which is not normalised.
     pub fn verbatim(&mut self, text: &str, span: Span) -> NodeId {
         self.literal(Value::composed(text), span)
+    }
+
+    /// Reads a number. One with a large exponent is slow to read, so there cannot be too many.
+    #[inline]
+    pub fn number(&mut self, text: &str) -> Result<Number> {
+        const ORDINARY: u32 = 64;
+        let number = Number::parse(text)?;
+        self.effort += u64::from(number.effort().saturating_sub(ORDINARY));
+        self.limits.check(Limit::Steps, self.effort).map(|()| number)
     }
 
     #[inline]

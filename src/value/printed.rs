@@ -11,21 +11,21 @@ const LISTED: u64 = 64;
 impl Value {
     /// Refuses a result that would pass the size limit as text, or as a list of its unknown parts.
     #[inline]
-    pub(crate) fn printable_within(self, limits: &Limits) -> Result<Self> {
+    pub(crate) fn check_printable(&self, limits: &Limits) -> Result<()> {
         let summary = self.summary();
         let worst = summary.weight.saturating_mul(ESCAPE + 2 * u64::from(summary.depth));
         let mut room = limits.get(Limit::ValueSize);
         if (summary.has_unknown || worst > room) && self.print_into(&mut room, 0, 0).is_none() {
             return Err(limits.exceeded(Limit::ValueSize));
         }
-        Ok(self)
+        Ok(())
     }
 
     /// Takes its length from `room`, where it is indented by `indent` and has a path of `path` bytes.
     fn print_into(&self, room: &mut u64, indent: u64, path: u64) -> Option<()> {
         let length = match &self.bare().0 {
             Repr::String(text) => text_length(text, indent),
-            Repr::Number(number) => number.weight(),
+            Repr::Number(number) => number.weight() + 8 * u64::from(number.effort()),
             Repr::Unknown(unknown) => {
                 let needs = unknown.needs.addresses().iter().map(|need| LISTED + need.len() as u64);
                 8 * LISTED + path + needs.sum::<u64>()
@@ -49,7 +49,7 @@ fn text_length(text: &str, indent: u64) -> u64 {
     let length = |byte| match byte {
         b'\n' => 2 + indent,
         b'"' | b'\\' => 2,
-        ..b' ' | 0x7f => ESCAPE,
+        ..b' ' | b'<' | b'>' | b'&' | 0x7f => ESCAPE,
         _ => 1,
     };
     text.bytes().map(length).sum()

@@ -10,6 +10,8 @@ pub(super) fn read(text: &str, limits: &Limits) -> Result<Value> {
     let text = text.strip_suffix('\r').unwrap_or(text).replace("\r\n", "\n");
     let mut reader = Reader { text: &text, rest: &text };
     let mut fields = Vec::new();
+    let commas = memchr::memchr_iter(b',', text.as_bytes()).count();
+    limits.check(Limit::ValueSize, (commas * size_of::<Value>()) as u64)?;
     if !reader.row(&mut fields)? {
         return Err(Error::new("the CSV has no header line"));
     }

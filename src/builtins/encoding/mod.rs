@@ -13,7 +13,7 @@ use super::string::textual;
 use crate::codec::{JsonStyle, base64, decode_json, write_json, yaml};
 use crate::diagnostic::{Error, Limit, Result};
 use crate::dialect::{Dialect, Dialects};
-use crate::function::{Call, DYNAMIC, Function, NULL, Raw, UNKNOWN};
+use crate::function::{Call, Cost, DYNAMIC, Function, NULL, Raw, UNKNOWN};
 use crate::value::{Type, Value};
 use charset::Charset;
 
@@ -51,11 +51,17 @@ pub(super) const ROWS: &[Row] = &[
         textual(Function::new(|call: &Call, value: Raw<DYNAMIC>| jsonencode(call, &value)))
     })
     .doc("A value other than null as compact JSON.", "jsonencode({ port = 80 })"),
-    row("textdecodebase64(encoded, encoding)", CURRENT, || Function::new(textdecodebase64)).doc(
+    row("textdecodebase64(encoded, encoding)", CURRENT, || {
+        Function::new(textdecodebase64).costing(Cost::Thorough)
+    })
+    .doc(
         "The text that some Base64 stands for in an IANA encoding.",
         r#"textdecodebase64("bwBrAA==", "UTF-16LE")"#,
     ),
-    row("textencodebase64(text, encoding)", CURRENT, || Function::new(textencodebase64)).doc(
+    row("textencodebase64(text, encoding)", CURRENT, || {
+        Function::new(textencodebase64).costing(Cost::Thorough)
+    })
+    .doc(
         "The text's bytes in an IANA encoding, as Base64.",
         r#"textencodebase64("ok", "UTF-16LE")"#,
     ),
@@ -122,6 +128,7 @@ fn json_type(_: &Call, arguments: &[Value]) -> Result<Type> {
 
 fn jsonencode(call: &Call, value: &Value) -> Result<Value> {
     if value.is_known() {
+        value.check_printable(call.limits())?;
         let mut out = String::new();
         write_json(&mut out, value, JsonStyle::encoded(&call.profile().functions))?;
         return Ok(out.into());

@@ -15,17 +15,17 @@ use super::string::textual;
 use crate::codec::base64;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::dialect::{Dialect, Dialects};
-use crate::function::{Call, Function};
+use crate::function::{Call, Cost, Function};
 use crate::host::{FileKind, clean};
 use crate::value::{Type, Value};
 
 const TYPED: Dialects = Dialects::TYPED;
 
 pub(super) const ROWS: &[Row] = &[
-    row("abspath(path)", TYPED, || textual(Function::new(abspath)))
+    row("abspath(path)", TYPED, || textual(Function::new(abspath).costing(Cost::Thorough)))
         .doc("The path from the root. For a relative one, unknown unless the host sets a working folder.", r#"abspath("/srv/www/../log")"#),
     row("basename(path)", TYPED, || textual(Function::new(basename))).doc("The last part of a path.", r#"basename("srv/index.html")"#),
-    row("dirname(path)", TYPED, || Function::new(dirname)).doc("All but the last part of a path.", r#"dirname("srv/index.html")"#),
+    row("dirname(path)", TYPED, || Function::new(dirname).costing(Cost::Thorough)).doc("All but the last part of a path.", r#"dirname("srv/index.html")"#),
     row("file(path)", TYPED, || Function::new(file)).doc("The contents of a UTF-8 file.", r#"file("motd.txt")"#),
     row("filebase64(path)", TYPED, || of_file(|bytes| base64::encode(bytes)))
         .doc("The bytes of a file, as Base64.", r#"filebase64("motd.txt")"#),
@@ -37,7 +37,7 @@ pub(super) const ROWS: &[Row] = &[
         .doc("Whether a file is there. Fails on a folder.", r#"fileexists("motd.txt")"#),
     row("filemd5(path)", TYPED, || of_file(hex_digest::<Md5>))
         .doc("The MD5 hash of a file, in hexadecimal.", r#"filemd5("motd.txt")"#),
-    row("fileset(folder, pattern)", TYPED, || Function::new(glob::fileset).returning(Type::set(Type::String)))
+    row("fileset(folder, pattern)", TYPED, || Function::new(glob::fileset).costing(Cost::Thorough).returning(Type::set(Type::String)))
         .doc("The files that match a pattern with `*`, `**`, `?`, `[a-z]` and `{a,b}`.", r#"fileset(".", "*.txt")"#),
     row("filesha1(path)", TYPED, || of_file(hex_digest::<Sha1>))
         .doc("The SHA-1 hash of a file, in hexadecimal.", r#"filesha1("motd.txt")"#),
@@ -103,6 +103,7 @@ fn with_home(call: &Call, path: &str) -> Result<Option<PathBuf>> {
 fn locate(call: &Call, path: &str) -> Result<PathBuf> {
     const UNSET: &str = "`~` stands for no folder; set one with `Host::home_dir`, and grant it with `Host::allow_read`";
     call.budget.spend(glob::STEPS_PER_VISIT * (1 + path.matches('/').count() as u64))?;
+    call.budget.spend(path.len() as u64 / 2)?;
     with_home(call, path)?.ok_or_else(|| ErrorKind::Denied(UNSET.into()).into())
 }
 

@@ -106,7 +106,9 @@ fn render<'a>(
         }
         (next, used) = (index + 1, used.max(index + 1));
         let places = verb.precision.filter(|_| !"sqvt".contains(verb.letter)).unwrap_or(0);
-        call.reserve(out.len().saturating_add(verb.width).saturating_add(places) as u64)?;
+        call.limits()
+            .check_text(out.len().saturating_add(verb.width).saturating_add(places) as u64)?;
+        call.budget.spend(1 + places as u64 / 8)?;
         write(call, &verb, operand(index), out).map_err(|error| error.in_argument(next))?;
     }
     if used < count {

@@ -83,7 +83,7 @@ fn indent(call: &Call<'_>, arguments: &[Datum]) -> Result<Datum> {
     let spaces =
         spaces.map_err(|_| Error::new("the indentation cannot be negative").in_argument(0))?;
     let lines = Vec::from_iter(arguments[1].bytes().split(|&byte| byte == b'\n'));
-    call.reserve(spaces.saturating_mul(lines.len() as u64))?;
+    call.limits().check_text(spaces.saturating_mul(lines.len() as u64))?;
     let separator = format!("\n{}", " ".repeat(spaces as usize));
     Ok(Datum::from_bytes(lines.join(separator.as_bytes())))
 }
@@ -94,7 +94,8 @@ fn join(call: &Call<'_>, arguments: &[Datum]) -> Result<Datum> {
     for list in &arguments[1..] {
         texts.extend(strings(list.elements())?);
     }
-    call.reserve(texts.iter().map(|text| (text.len() + separator.len()) as u64).sum())?;
+    call.limits()
+        .check_text(texts.iter().map(|text| (text.len() + separator.len()) as u64).sum())?;
     Ok(Datum::from_bytes(Vec::from_iter(texts.iter().map(|text| text.as_bytes())).join(separator)))
 }
 

@@ -107,7 +107,7 @@ fn regexall(call: &Call, pattern: &str, text: &str) -> Result<Value> {
 pub(super) fn replace(call: &Call, text: &str, search: &str, replacement: &str) -> Result<String> {
     let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
     let append = |out: &mut String, part: &str| {
-        call.reserve((out.len() + part.len()) as u64).map(|()| out.push_str(part))
+        call.limits().check_text((out.len() + part.len()) as u64).map(|()| out.push_str(part))
     };
     if let Some(pattern) = search.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
         let pattern = Pattern::compile(call, pattern).map_err(|error| error.in_argument(1))?;

@@ -6,7 +6,7 @@ pub(super) mod graphemes;
 use super::catalogue::{Row, row};
 use crate::diagnostic::{Error, Result};
 use crate::dialect::Dialects;
-use crate::function::{Call, Function, Raw, Rest, UNKNOWN};
+use crate::function::{Call, Cost, Function, Raw, Rest, UNKNOWN};
 use crate::value::{Type, Value};
 
 const TYPED: Dialects = Dialects::TYPED;
@@ -34,7 +34,7 @@ pub(super) const ROWS: &[Row] = &[
         .doc("Some of the characters. A negative offset counts from the end, and a negative length takes the rest.", r#"substr("marigold", 4, -1)"#),
     row("title(text)", TYPED, || Function::new(|call: &Call, text: &str| case::title(text, &call.profile().functions)))
         .doc("Capitalises the first letter of each word.", r#"title("old oak")"#),
-    row("trim(text, characters)", TYPED, || textual(Function::new(trim)))
+    row("trim(text, characters)", TYPED, || textual(Function::new(trim).costing(Cost::Thorough)))
         .doc("Removes any of the characters from both ends.", r#"trim("--oak-", "-")"#),
     row("trimprefix(text, prefix)", TYPED, || textual(Function::new(trimprefix)))
         .doc("Removes the prefix once, if it is there.", r#"trimprefix("v1.2", "v")"#),
@@ -59,7 +59,7 @@ pub(super) fn indent(call: &Call, spaces: i64, text: &str) -> Result<String> {
     let spaces = u64::try_from(spaces)
         .map_err(|_| Error::new("the indentation cannot be negative").in_argument(0))?;
     let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
-    call.reserve(spaces.saturating_mul(breaks.max(1)))?;
+    call.limits().check_text(spaces.saturating_mul(breaks.max(1)))?;
     Ok(if breaks == 0 {
         text.into()
     } else {
@@ -75,7 +75,7 @@ fn join(
 ) -> Result<String> {
     let mut parts = first;
     parts.extend(more.into_iter().flatten());
-    call.reserve(parts.len() as u64 * separator.len() as u64)?;
+    call.limits().check_text(parts.len() as u64 * separator.len() as u64)?;
     Ok(parts.join(separator))
 }
 

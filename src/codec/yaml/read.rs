@@ -9,7 +9,7 @@ use super::resolve::{Style, resolve};
 use super::scan::Scanner;
 use crate::diagnostic::{Limit, Limits, Result, with_stack};
 use crate::dialect::FunctionProfile;
-use crate::value::{Value, compose};
+use crate::value::{Collection, Value, compose};
 
 const CORE_TAGS: &str = "tag:yaml.org,2002:";
 const LONGEST_KEY: usize = 1024;
@@ -28,7 +28,7 @@ pub(crate) fn read(text: &str, profile: &FunctionProfile, limits: &Limits) -> Re
         return Err(scanner.error("a control character must be written as an escape"));
     }
     let (anchors, handles) = Default::default();
-    Reader { scanner, profile, limits, anchors, handles, depth: 0, aliased: 0 }.document()
+    Reader { scanner, profile, limits, anchors, handles, depth: 0, weight: 0 }.document()
 }
 
 struct Reader<'a> {
@@ -38,8 +38,8 @@ struct Reader<'a> {
     anchors: HashMap<&'a str, Anchor>,
     handles: HashMap<&'a str, &'a str>,
     depth: u64,
-    /// The weight of all that aliases have stood for.
-    aliased: u64,
+    /// Of what has been read so far, with each alias counted in full.
+    weight: u64,
 }
 
 #[derive(Default)]
@@ -150,6 +150,7 @@ impl<'a> Reader<'a> {
         column: isize,
         read: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Content<'a>> {
+        self.count(size_of::<Collection>() as u64)?;
         self.depth += 1;
         self.limits.check(Limit::Nesting, self.depth)?;
         let outer = std::mem::replace(&mut self.scanner.indent, column);
@@ -270,6 +271,7 @@ impl<'a> Reader<'a> {
 
     /// A scalar, an alias, or a collection in brackets.
     fn content(&mut self, optional: bool) -> Result<Content<'a>> {
+        self.count(size_of::<Value>() as u64)?;
         let scanner = &mut self.scanner;
         if scanner.starts_plain() {
             return Ok(Content::Scalar(scanner.plain()?, Style::Plain));
@@ -292,14 +294,20 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Refuses a document that is too large while it is still being read.
+    fn count(&mut self, bytes: u64) -> Result<()> {
+        self.weight = self.weight.saturating_add(bytes);
+        self.limits.check(Limit::ValueSize, self.weight)
+    }
+
     fn alias(&mut self) -> Result<Value> {
         let name = self.anchor_name()?;
         let Some(Anchor { open: 0, value: Some(value) }) = self.anchors.get(name) else {
             return Err(self.scanner.error(&format!("`*{name}` follows no finished `&{name}`")));
         };
-        self.aliased = self.aliased.saturating_add(value.weight());
-        self.limits.check(Limit::ValueSize, self.aliased)?;
-        Ok(value.clone())
+        let value = value.clone();
+        self.count(value.weight())?;
+        Ok(value)
     }
 
     fn anchor_name(&mut self) -> Result<&'a str> {
@@ -362,6 +370,7 @@ impl<'a> Reader<'a> {
             (Content::Collection(value), Some("map")) if value.as_slice().is_none() => value,
             _ => return Err(self.scanner.error("this node cannot have that tag or anchor")),
         };
+        self.count(value.as_number().map_or(0, |number| number.weight()))?;
         if let Some(anchor) = properties.anchor.and_then(|name| self.anchors.get_mut(name)) {
             *anchor = Anchor { open: anchor.open - 1, value: Some(value.clone()) };
         }

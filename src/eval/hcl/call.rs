@@ -28,6 +28,7 @@ impl Interpreter<'_> {
             let error = Error::new("expected a reference to a string, such as `local.template`");
             return Err(self.name_culprit(error.in_argument(0), name, nodes, &function.body));
         }
+        self.run.budget.spend(nodes.len() as u64)?;
         let errors_before = self.forgiven.count;
         let (written, expanded) = match nodes.split_last() {
             Some((&last, written)) if expands_last => (written, Some((last, self.eval(last)?))),

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::Interpreter;
-use crate::diagnostic::{Limit, Result};
+use crate::diagnostic::Result;
 use crate::syntax::ast::NodeId;
 use crate::value::{Marks, Needs, Number, Refinement, Repr, Type, Value};
 
@@ -61,7 +61,9 @@ impl Interpreter<'_> {
         unknown: &mut Vec<Value>,
     ) -> Result<Option<SmolStr>> {
         let key = match self.eval(id)? {
-            Value(Repr::String(key)) => return Ok(Some(key)),
+            Value(Repr::String(key)) => {
+                return self.run.budget.spend(1 + key.len() as u64 / 32).map(|()| Some(key));
+            }
             other => self
                 .require(&other, &Type::String, id)?
                 .unwrap_or_else(|| Value::unknown_of(Type::String)),
@@ -89,7 +91,7 @@ impl Interpreter<'_> {
             Some(plain) if text.unknown.is_empty() => text.known.push_str(plain),
             _ => self.append_computed(text, part)?,
         }
-        self.run.environment.limits.check(Limit::ValueSize, text.known.len() as u64)
+        self.run.environment.limits.check_text(text.known.len() as u64)
     }
 
     fn append_computed(&mut self, text: &mut Text, part: NodeId) -> Result<()> {

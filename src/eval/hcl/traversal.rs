@@ -5,6 +5,9 @@ use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::syntax::ast::{NodeId, NodeKind, Step, StepKind};
 use crate::value::{Kind, Needs, Refinement, Type, Value};
 
+/// A key of this length or more is looked up the way that charges for it.
+const SHORT_KEY: usize = 256;
+
 impl<'a> Interpreter<'a> {
     /// The value of a node that is already somewhere in memory, found with no work and no copy.
     #[inline]
@@ -37,7 +40,9 @@ impl<'a> Interpreter<'a> {
             let next = match step.kind {
                 StepKind::Attribute(name) => collection.get(self.ast.name(name)),
                 StepKind::Index(key) => self.peek(key).and_then(|key| match collection.kind {
-                    Kind::Map | Kind::Object => collection.get(key.as_str()?),
+                    Kind::Map | Kind::Object => {
+                        collection.get(key.as_str().filter(|key| key.len() < SHORT_KEY)?)
+                    }
                     Kind::List | Kind::Tuple => {
                         collection.values().get(usize::try_from(key.as_i64()?).ok()?)
                     }
@@ -45,7 +50,8 @@ impl<'a> Interpreter<'a> {
                 }),
                 StepKind::Splat | StepKind::AttributeSplat(_) => None,
             };
-            let Some(next) = next else { break };
+            // Once the budget is spent, `follow` reports it.
+            let Some(next) = next.filter(|_| self.run.budget.spend(1).is_ok()) else { break };
             (value, steps) = (next, rest);
         }
         (value, steps)
@@ -66,6 +72,7 @@ impl<'a> Interpreter<'a> {
         loop {
             let (reached, left) = self.walk(&value, steps);
             let [step, rest @ ..] = left else { return Ok(reached.clone()) };
+            self.run.budget.spend(1)?;
             let (each, after) = rest.split_at(match step.kind {
                 StepKind::Splat => rest.len(),
                 StepKind::AttributeSplat(count) => count as usize,
@@ -150,7 +157,7 @@ impl<'a> Interpreter<'a> {
         elements: &[Value],
         each: &'a [Step],
     ) -> Result<Value> {
-        self.run.budget.spend((elements.len() * (1 + each.len())) as u64)?;
+        self.run.budget.spend(elements.len() as u64)?;
         let mut values = Vec::with_capacity(elements.len());
         for element in elements {
             values.push(match self.walk(element, each) {

@@ -114,8 +114,8 @@ impl Solver {
                 .map_err(|error| error.placed(&output.value.place()))?;
         }
         if frame == ROOT {
-            value = value
-                .printable_within(&run.environment.limits)
+            value
+                .check_printable(&run.environment.limits)
                 .map_err(|error| error.placed(&output.value.place()))?;
         }
         let refusal = match frame == ROOT {

@@ -46,9 +46,10 @@ fn contents<'a>(input: &mut Input<'a, '_>) -> Outcome<DataKind<'a>> {
         (Kind::OpenBracket, _) => return input.parse(array(legacy)),
         (Kind::PlainString, text) => Some(DataKind::Text(decode(text, first))),
         (Kind::Number, text) if legacy => legacy_number(text),
-        (Kind::Number, text) => {
-            Number::parse(text).ok().map(|number| DataKind::Scalar(number.into()))
-        }
+        (Kind::Number, text) => match state.builder.number(text) {
+            Err(error) if error.halts() => return Err(state.fail(error.at(first.span))),
+            number => number.ok().map(|number| DataKind::Scalar(number.into())),
+        },
         (_, word @ ("true" | "false")) => Some(DataKind::Scalar((word == "true").into())),
         (_, "null") => Some(DataKind::Null),
         _ => return input.parse(unexpected("a JSON value")),

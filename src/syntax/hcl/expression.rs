@@ -45,7 +45,8 @@ fn number<'a>() -> impl Rule<'a, NodeId> {
     token(Kind::Number).try_map_with(|token, matched: &mut Matched<'a, '_>| {
         let state = matched.state();
         let span = state.locate(token);
-        match Number::parse(state.text(token)) {
+        let text = state.text(token);
+        match state.builder.number(text) {
             Ok(number) => Ok(state.builder.literal(number, span)),
             Err(error) if error.halts() => Err(state.fail(error.at(span))),
             Err(_) => Err(state.refuse("this is not a valid number", span)),

@@ -68,7 +68,7 @@ fn nest(open: &str, core: &str, close: &str, depth: usize) -> String {
 /// `work`, repeated a thousand times for each level.
 pub fn repeated(work: &str, levels: usize) -> Case {
     let loops = nest("length([for i in local.k : ", &format!("can({work})"), "])", levels);
-    expression(&format!("repeated {work}"), &loops)
+    expression(&format!("repeated {work:.50}"), &loops)
 }
 
 /// Each costs over a hundred steps, though it is only a few nodes.
@@ -96,13 +96,16 @@ pub const COSTLY: &[&str] = &[
     "bcrypt(\"\", 4)",
     r#"regex("(a|b)*a(a|b){20}c", local.text)"#,
     r#"replace(local.text, "a", "")"#,
+    r#"try(file(local.text), "")"#,
+    "{ (local.text) = 1 }",
+    "sum([local.digits])",
     "try(local.partial)",
     "local.partial[var.later]",
     r#""${local.joined}${var.later}""#,
 ];
 
-/// Each with the limit that stops it.
-pub fn amplifiers() -> Vec<(Case, Limit)> {
+/// Each with the limit that stops it. Flat data has `width` elements.
+pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
     let laughs = (1..40).map(|n| format!("a{n}: &a{n} [*a{m}, *a{m}]\n", m = n - 1));
     let laughs = format!("a0: &a0 [ha]\n{}", String::from_iter(laughs));
     let reading = |name, call: &str, text: String| {
@@ -161,6 +164,12 @@ pub fn amplifiers() -> Vec<(Case, Limit)> {
         (reading("deep YAML", "yamldecode", nest("[", "", "]", 50_000)), Nesting),
         (reading("deep block YAML", "yamldecode", "- ".repeat(50_000)), Nesting),
         (reading("deep JSON", "jsondecode", nest("[", "", "]", 50_000)), Nesting),
+        (reading("wide JSON", "jsondecode", format!("[{}0", "[],".repeat(width))), ValueSize),
+        (reading("wide YAML", "yamldecode", format!("[{}0", "[],".repeat(width))), ValueSize),
+        (reading("wide CSV", "csvdecode", ",".repeat(width)), ValueSize),
+        (expression("many huge literals", &format!("[{}]", "1e99999,".repeat(width / 4))), Steps),
+        (repeated(&format!("max({}1)", "1, ".repeat(10_000)), 2), Steps),
+        (repeated(&format!("{{ {} }}", "a = 1, ".repeat(10_000)), 2), Steps),
         (reading("huge file", "length", " ".repeat(33 << 20)), SourceSize),
         (
             with_file(

@@ -72,10 +72,13 @@ fn assert_outcomes<'a>(
 #[test]
 fn each_amplifier_meets_its_limit() {
     let limits = Limits::default()
-        .with(Limit::Steps, 1_000_000)
+        .with(Limit::Steps, 400_000)
         .with(Limit::ValueSize, 2 << 20)
         .with(Limit::Instances, 5000);
-    assert_outcomes(limits, amplifiers().into_iter().map(|(case, limit)| (case, Err(limit))));
+    assert_outcomes(
+        limits,
+        amplifiers(100_000).into_iter().map(|(case, limit)| (case, Err(limit))),
+    );
 }
 
 #[test]
@@ -131,7 +134,7 @@ fn an_endless_device_is_refused_and_not_read() {
 #[cfg(all(unix, feature = "cli"))]
 #[ignore = "a measurement: run it with --release"]
 fn measure_with_the_default_limits() {
-    let amplifiers = amplifiers().into_iter().map(|(case, _)| case);
+    let amplifiers = amplifiers(10_000_000).into_iter().map(|(case, _)| case);
     let cases = amplifiers.chain(long_inputs().into_iter().map(|(case, _)| case));
     for case in cases.chain(COSTLY.iter().map(|work| repeated(work, 3))) {
         let (folder, start) = (case.write(), std::time::Instant::now());
