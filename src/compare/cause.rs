@@ -49,11 +49,17 @@ impl Observer for Recorder<'_> {
 
 impl<'a> Evaluation<'a> {
     pub fn of(formula: &'a Formula, scope: &dyn Scope, run: Run<'_>) -> Result<Self> {
-        let recorder = Recorder { ast: &formula.ast, open: RefCell::default(), nodes: RefCell::default() };
+        let recorder =
+            Recorder { ast: &formula.ast, open: RefCell::default(), nodes: RefCell::default() };
         let mut watched = run;
         watched.observer = Some(&recorder);
         let result = within_limits(formula.evaluate(watched, scope))?;
-        Ok(Self { formula, dialect: run.environment.dialect, result, nodes: recorder.nodes.into_inner() })
+        Ok(Self {
+            formula,
+            dialect: run.environment.dialect,
+            result,
+            nodes: recorder.nodes.into_inner(),
+        })
     }
 
     fn results(&self, id: NodeId) -> Vec<Result<Value>> {
@@ -64,11 +70,11 @@ impl<'a> Evaluation<'a> {
     }
 }
 
-/// The outermost node of a formula that covers each span.
+/// The innermost node of a formula that covers each span.
 pub(super) fn nodes_by_span(formula: &Formula) -> HashMap<Span, NodeId> {
     let (mut nodes, mut pending) = (HashMap::default(), vec![formula.expr.root]);
     while let Some(id) = pending.pop() {
-        nodes.entry(formula.ast.node(id).span).or_insert(id);
+        nodes.insert(formula.ast.node(id).span, id);
         formula.ast.for_each_child(id, |child| pending.push(child));
     }
     nodes
@@ -90,7 +96,8 @@ pub(super) fn partings<'a>(evaluations: &'a [Evaluation<'a>; 2]) -> Vec<Parting<
     }
     let (ast, counterparts) = (&from.formula.ast, nodes_by_span(to.formula));
     let nodes = [from.formula.expr.root, to.formula.expr.root];
-    let mut pending = vec![Parting { evaluations, nodes, answers: [from.result.clone(), to.result.clone()] }];
+    let mut pending =
+        vec![Parting { evaluations, nodes, answers: [from.result.clone(), to.result.clone()] }];
     let mut found = Vec::new();
     while let Some(parent) = pending.pop() {
         let before = pending.len();
@@ -100,7 +107,11 @@ pub(super) fn partings<'a>(evaluations: &'a [Evaluation<'a>; 2]) -> Vec<Parting<
             let sameness = if is_condition { sameness.as_condition() } else { sameness };
             let mut turns = from.results(child).into_iter().zip(to.results(other));
             let differing = turns.find(|(first, second)| !sameness.holds(first, second));
-            pending.extend(differing.map(|answers| Parting { evaluations, nodes: [child, other], answers: answers.into() }));
+            pending.extend(differing.map(|answers| Parting {
+                evaluations,
+                nodes: [child, other],
+                answers: answers.into(),
+            }));
         });
         pending[before..].reverse();
         if pending.len() == before {
@@ -113,7 +124,9 @@ pub(super) fn partings<'a>(evaluations: &'a [Evaluation<'a>; 2]) -> Vec<Parting<
 fn is_condition(parent: &NodeKind, child: NodeId) -> bool {
     match *parent {
         NodeKind::Conditional { condition, .. } => condition == child,
-        NodeKind::Binary { operator, .. } => matches!(operator, BinaryOperator::And | BinaryOperator::Or),
+        NodeKind::Binary { operator, .. } => {
+            matches!(operator, BinaryOperator::And | BinaryOperator::Or)
+        }
         NodeKind::Unary { operator, .. } => operator == UnaryOperator::Not,
         _ => false,
     }
@@ -139,7 +152,11 @@ impl Parting<'_> {
         });
         Difference {
             address,
-            whole: Answers::of(from.formula.place(), [from.result.clone(), to.result.clone()], marks),
+            whole: Answers::of(
+                from.formula.place(),
+                [from.result.clone(), to.result.clone()],
+                marks,
+            ),
             cause: Answers::of(from.formula.ast.place(self.nodes[0]), self.answers.clone(), marks),
             reason: reasons::explain(sides),
         }

@@ -1,12 +1,12 @@
 //! Finds comparisons of a variable that would differ if it had another value.
 
 use super::cause::nodes_by_span;
-use super::sameness::Sameness;
 use super::{Difference, within_limits};
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Declaration, Reference, Run, Scope};
 use crate::module::load::Formula;
 use crate::syntax::ast::{Expr, NodeId, NodeKind};
+use crate::value::legacy::parse_bool;
 use crate::value::{BinaryOperator, Number, Value};
 
 /// What the variable of some name becomes, on one side, when it is given a value.
@@ -29,20 +29,25 @@ struct Suspect<'a> {
 }
 
 impl<'a> Suspect<'a> {
-    fn at(Formula { ast, expr }: &'a Formula, mut id: NodeId) -> Option<Self> {
-        if let NodeKind::Interpolation(inner) = ast.node(id).kind {
-            id = inner;
-        }
-        let NodeKind::Binary { operator: BinaryOperator::Equal | BinaryOperator::NotEqual, left, right } = ast.node(id).kind else {
+    fn at(Formula { ast, expr }: &'a Formula, id: NodeId) -> Option<Self> {
+        let NodeKind::Binary {
+            operator: BinaryOperator::Equal | BinaryOperator::NotEqual,
+            left,
+            right,
+        } = ast.node(id).kind
+        else {
             return None;
         };
-        let ((&NodeKind::Reference(index), NodeKind::Literal(literal)) | (NodeKind::Literal(literal), &NodeKind::Reference(index))) =
+        let ((&NodeKind::Reference(index), NodeKind::Literal(literal))
+        | (NodeKind::Literal(literal), &NodeKind::Reference(index))) =
             (&ast.node(left).kind, &ast.node(right).kind)
         else {
             return None;
         };
         let reference = Reference::new(ast, ast.reference(index));
-        let name = reference.name(1).filter(|_| reference.root() == "var" && reference.steps().len() == 1)?;
+        let name = reference
+            .name(1)
+            .filter(|_| reference.root() == "var" && reference.steps().len() == 1)?;
         Some(Self { expr: Expr { root: id, ..expr.with_only_reference(index) }, name, literal })
     }
 
@@ -51,34 +56,49 @@ impl<'a> Suspect<'a> {
         let text = self.literal.to_text().ok();
         let number = text.as_ref().and_then(|text| Number::parse(text).ok());
         let spellings = [text.map(|text| Value::from(&*text)), number.map(Value::from)];
-        [Value::from(true), Value::from(false)].into_iter().chain(spellings.into_iter().flatten()).collect()
+        [Value::from(true), Value::from(false)]
+            .into_iter()
+            .chain(spellings.into_iter().flatten())
+            .collect()
     }
 }
 
 /// A warning for each such comparison that is not already a part of one of the differences.
-pub(super) fn find(formulas: [&Formula; 2], runs: [Run<'_>; 2], known: &[Difference], accept: &Accept<'_>) -> Result<Vec<Error>> {
+pub(super) fn find(
+    formulas: [&Formula; 2],
+    runs: [Run<'_>; 2],
+    known: &[Difference],
+    accept: &Accept<'_>,
+) -> Result<Vec<Error>> {
     let dialects = runs.map(|run| run.environment.dialect);
     let [from, to] = formulas.map(nodes_by_span);
-    let mut shared = Vec::from_iter(from.into_iter().filter_map(|(span, id)| Some((span, [id, *to.get(&span)?]))));
+    let mut shared = Vec::from_iter(
+        from.into_iter().filter_map(|(span, id)| Some((span, [id, *to.get(&span)?]))),
+    );
     shared.sort_unstable();
     let mut warnings = Vec::new();
     for (span, nodes) in shared {
-        let [Some(from), Some(to)] = [0, 1].map(|side| Suspect::at(formulas[side], nodes[side])) else { continue };
-        if known.iter().any(|known| span.range().contains(&known.cause.place.span().range().start)) {
+        let [Some(from), Some(to)] = [0, 1].map(|side| Suspect::at(formulas[side], nodes[side]))
+        else {
+            continue;
+        };
+        if known.iter().any(|known| span.range().contains(&known.cause.place.span().range().start))
+        {
             continue;
         }
         for input in from.inputs() {
             let answer = |side: usize, expr| {
                 let given = accept(side, from.name, input.clone());
-                within_limits(given.and_then(|value| runs[side].evaluate(&formulas[side].ast, expr, &Supposing(value))))
+                within_limits(given.and_then(|value| {
+                    runs[side].evaluate(&formulas[side].ast, expr, &Supposing(value))
+                }))
             };
-            let answers = [answer(0, from.expr)?, answer(1, to.expr)?];
-            if let [Ok(first), Ok(second)] = &answers
-                && !Sameness::between(dialects).holds(&answers[0], &answers[1])
-            {
+            let truth = |answer: Result<Value>| parse_bool(&answer.ok()?.to_text().ok()?);
+            let answers = truth(answer(0, from.expr)?).zip(truth(answer(1, to.expr)?));
+            if let Some((first, second)) = answers.filter(|(first, second)| first != second) {
+                let (name, [old, new]) = (from.name, dialects);
                 let message = format!(
-                    "with `{} = {input}`, this would be {} in {} and {} in {}",
-                    from.name, first.to_text()?, dialects[0], second.to_text()?, dialects[1]
+                    "with `{name} = {input}`, this would be {first} in {old} and {second} in {new}"
                 );
                 warnings.push(Error::new(message).placed(&formulas[0].ast.place(from.expr.root)));
                 break;

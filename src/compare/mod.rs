@@ -113,16 +113,25 @@ impl Comparer {
         let mut comparison = Comparison::default();
         match &compiled {
             [Ok(from), Ok(to)] => {
-                let evaluations = [Evaluation::of(from, scopes[0], runs[0])?, Evaluation::of(to, scopes[1], runs[1])?];
+                let evaluations = [
+                    Evaluation::of(from, scopes[0], runs[0])?,
+                    Evaluation::of(to, scopes[1], runs[1])?,
+                ];
                 let partings = cause::partings(&evaluations);
                 comparison.differences.extend(partings.first().map(|first| first.difference(None)));
-                comparison.warnings = hazards::find([from, to], runs, &comparison.differences, &|_, _, value| Ok(value))?;
+                comparison.warnings =
+                    hazards::find([from, to], runs, &comparison.differences, &|_, _, value| {
+                        Ok(value)
+                    })?;
             }
             _ => {
-                let answer = |side: usize| compiled[side].clone()?.evaluate(runs[side], scopes[side]);
+                let answer =
+                    |side: usize| compiled[side].clone()?.evaluate(runs[side], scopes[side]);
                 let answers = [within_limits(answer(0))?, within_limits(answer(1))?];
                 if answers.iter().any(Result::is_ok) {
-                    comparison.differences.push(self.refusal(None, Answers::of(place, answers, Marks::NONE)));
+                    comparison
+                        .differences
+                        .push(self.refusal(None, Answers::of(place, answers, Marks::NONE)));
                 }
             }
         }
@@ -150,7 +159,12 @@ impl Comparer {
     /// Text that one of the dialects does not accept.
     fn refusal(&self, address: Option<String>, answers: Answers) -> Difference {
         let refuser = self.dialects()[usize::from(!matches!(answers.from, Some(Err(_))))];
-        Difference { address, cause: answers.clone(), whole: answers, reason: reasons::refused(refuser) }
+        Difference {
+            address,
+            cause: answers.clone(),
+            whole: answers,
+            reason: reasons::refused(refuser),
+        }
     }
 }
 

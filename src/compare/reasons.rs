@@ -33,7 +33,9 @@ pub(super) fn explain(mut sides: [Side<'_>; 2]) -> String {
     let [older, newer] = sides;
     let failure = sides.iter().find_map(|side| Some((side.dialect, side.answer.as_ref().err()?)));
     let particular = match failure.map(|(dialect, error)| (dialect, error.kind())) {
-        Some((dialect, ErrorKind::UnknownFunction { name })) => Some(format!("{dialect} has no function `{name}`")),
+        Some((dialect, ErrorKind::UnknownFunction { name })) => {
+            Some(format!("{dialect} has no function `{name}`"))
+        }
         _ => match (older.dialect.is_legacy(), newer.dialect.is_legacy()) {
             (true, false) => leaving_strings(older, newer),
             (true, true) => gaining_precedence(older, newer),
@@ -44,7 +46,9 @@ pub(super) fn explain(mut sides: [Side<'_>; 2]) -> String {
         (NodeKind::Call { name, .. }, Some((dialect, _))) => {
             format!("`{}` does not accept these arguments in {dialect}", older.ast.name(*name))
         }
-        (NodeKind::Call { name, .. }, None) => format!("`{}` gives another result for the same arguments", older.ast.name(*name)),
+        (NodeKind::Call { name, .. }, None) => {
+            format!("`{}` gives another result for the same arguments", older.ast.name(*name))
+        }
         (_, Some((dialect, _))) => refused(dialect),
         _ => format!("{} and {} convert or read this differently", older.dialect, newer.dialect),
     })
@@ -59,7 +63,9 @@ fn leaving_strings(older: Side<'_>, newer: Side<'_>) -> Option<String> {
             format!("{old} gives an absolute path; {new} gives one from the root module")
         }
         NodeKind::Reference(_) if both_answer && newer.answer.as_ref().is_ok_and(has_bool) => {
-            format!(r#"{old} stores an unquoted `true` as "1" and `false` as "0"; {new} keeps the bool"#)
+            format!(
+                r#"{old} stores an unquoted `true` as "1" and `false` as "0"; {new} keeps the bool"#
+            )
         }
         NodeKind::Binary { operator: Op::Equal | Op::NotEqual, .. } => format!(
             "{old} converts the right side of a comparison to the type of the left; in {new} values of different types are never equal"
@@ -70,21 +76,33 @@ fn leaving_strings(older: Side<'_>, newer: Side<'_>) -> Option<String> {
         NodeKind::Binary { .. } if !old.profile().syntax.logic && has_operation_inside(older) => {
             format!("{old} works from left to right, in integers if the first number is one")
         }
-        NodeKind::Binary { operator: Op::Divide, .. } if older.answer.as_ref().is_ok_and(is_whole) => {
+        NodeKind::Binary { operator: Op::Divide, .. }
+            if older.answer.as_ref().is_ok_and(is_whole) =>
+        {
             format!("{old} drops the remainder when it divides integers; {new} keeps the fraction")
         }
         NodeKind::Binary { .. } | NodeKind::Unary { .. } if both_answer => {
-            format!("{old} computes in 64 bits, and reads text such as \"010\" as octal; {new} computes in 512 bits, and reads decimals")
+            format!(
+                "{old} computes in 64 bits, and reads text such as \"010\" as octal; {new} computes in 512 bits, and reads decimals"
+            )
         }
         NodeKind::Conditional { .. } if older.answer.is_err() => {
-            format!("{old} evaluates both results of a conditional, and they must be scalars that convert to one type")
+            format!(
+                "{old} evaluates both results of a conditional, and they must be scalars that convert to one type"
+            )
         }
         NodeKind::Conditional { .. } if both_answer => {
-            format!("{old} converts a string result to the type of the other; {new} converts the other to a string")
+            format!(
+                "{old} converts a string result to the type of the other; {new} converts the other to a string"
+            )
         }
-        NodeKind::Spliced(_) if both_answer => format!("{old} splices a list into the brackets around it; {new} nests it"),
+        NodeKind::Spliced(_) if both_answer => {
+            format!("{old} splices a list into the brackets around it; {new} nests it")
+        }
         NodeKind::Literal(_) | NodeKind::Template(_) if both_answer => {
-            format!("{old} reads `$$` as `$`, has no `%{{ }}`, and treats heredoc margins and long numbers otherwise")
+            format!(
+                "{old} reads `$$` as `$`, has no `%{{ }}`, and treats heredoc margins and long numbers otherwise"
+            )
         }
         _ => return None,
     })
@@ -101,8 +119,12 @@ fn gaining_precedence(older: Side<'_>, newer: Side<'_>) -> Option<String> {
 
 fn gaining_short_circuits(older: Side<'_>, newer: Side<'_>) -> Option<String> {
     let is_logic = matches!(older.kind(), NodeKind::Binary { operator: Op::And | Op::Or, .. });
-    (is_logic && older.answer.is_err())
-        .then(|| format!("{} fails if either side does; {} lets one side decide", older.dialect, newer.dialect))
+    (is_logic && older.answer.is_err()).then(|| {
+        format!(
+            "{} fails if either side does; {} lets one side decide",
+            older.dialect, newer.dialect
+        )
+    })
 }
 
 fn has_operation_inside(side: Side<'_>) -> bool {

@@ -17,7 +17,11 @@ pub(super) enum Sameness {
 
 impl Sameness {
     pub fn between(dialects: [Dialect; 2]) -> Self {
-        if dialects.iter().any(|dialect| dialect.is_legacy()) { Self::Spelling } else { Self::Exact }
+        if dialects.iter().any(|dialect| dialect.is_legacy()) {
+            Self::Spelling
+        } else {
+            Self::Exact
+        }
     }
 
     /// For a value that is used as a bool.
@@ -40,14 +44,17 @@ impl Sameness {
         }
         if let (Some(first), Some(second)) = (first.as_collection(), second.as_collection()) {
             let mut parts = first.values().iter().zip(second.values());
-            return (first.kind == second.kind || self != Self::Exact && first.kind.has_keys() == second.kind.has_keys())
+            return (first.kind == second.kind
+                || self != Self::Exact && first.kind.has_keys() == second.kind.has_keys())
                 && first.values().len() == second.values().len()
                 && first.names() == second.names()
                 && with_stack(|| parts.all(|(first, second)| self.values(first, second)));
         }
         match (self, first.to_text(), second.to_text()) {
             (Self::Exact, ..) if first.ty() != second.ty() => false,
-            (Self::Truth, Ok(first), Ok(second)) if parse_bool(&first).is_some() => parse_bool(&first) == parse_bool(&second),
+            (Self::Truth, Ok(first), Ok(second)) if parse_bool(&first).is_some() => {
+                parse_bool(&first) == parse_bool(&second)
+            }
             (_, Ok(first), Ok(second)) => first == second,
             _ => first.is_null() && second.is_null(),
         }

@@ -10,7 +10,7 @@ pub(crate) use error::Text;
 pub use error::{Class, Error, ErrorKind, Result};
 pub(crate) use limits::with_stack;
 pub use limits::{Limit, Limits};
-pub(crate) use render::{masked, quote};
 pub use render::{Report, escape_controls};
+pub(crate) use render::{masked, quote};
 pub use source::{Place, Position, Source, Span};
 pub(crate) use suggest::nearest;

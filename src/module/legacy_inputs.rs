@@ -26,7 +26,7 @@ pub(super) struct Layers {
 
 impl Layers {
     pub fn new(default: Option<&Value>) -> Self {
-        Self { base: default.cloned(), top: None }
+        Self { base: default.map(Value::unmarked), top: None }
     }
 
     /// Adds a value, and gives what the variable now is.

@@ -36,7 +36,7 @@ impl<T> List<T> {
     fn close<A, B>(table: &mut SmallVec<A>, open: &mut SmallVec<B>, count: usize) -> Self
     where
         A: smallvec::Array<Item = T>,
-B: smallvec::Array<Item = T>,
+        B: smallvec::Array<Item = T>,
         T: Copy,
     {
         let (start, kept) = (table.len(), open.len() - count);
@@ -56,7 +56,7 @@ impl Builder {
             steps: SmallVec::new(),
             references: SmallVec::new(),
             loops: Vec::new(),
- source,
+            source,
         };
         let (open_children, open_steps) = Default::default();
         Self { ast, profile, limits: *limits, depth: 0, effort: 0, open_children, open_steps }

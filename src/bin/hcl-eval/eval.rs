@@ -37,7 +37,7 @@ pub struct Eval {
 }
 
 /// An expression may start with a minus sign, but `--jsno` is a slip.
-fn not_a_flag(text: &str) -> Result<String, &'static str> {
+pub fn not_a_flag(text: &str) -> Result<String, &'static str> {
     let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
     match text.strip_prefix("--") {
         Some(name) if is_name(name) => Err("there is no such option"),

@@ -24,6 +24,10 @@ impl InputOptions {
     }
 
     pub fn instantiate(&self, module: &Module) -> Result<Configuration> {
+        module.instantiate(self.inputs())
+    }
+
+    pub fn inputs(&self) -> Inputs {
         let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
             Some((name.into_string().ok()?, value.to_string_lossy().into_owned()))
         };
@@ -33,7 +37,7 @@ impl InputOptions {
         if let Some(name) = self.workspace.clone().or_else(selected) {
             inputs = inputs.workspace(&name);
         }
-        module.instantiate(inputs)
+        inputs
     }
 }
 

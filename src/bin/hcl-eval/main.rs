@@ -1,6 +1,7 @@
 //! The `hcl-eval` command: one file for each subcommand, on the library's public API.
 
 mod answer;
+mod compare;
 mod completions;
 mod console;
 mod eval;
@@ -38,6 +39,7 @@ enum Command {
     Output(output::Output),
     Vars(vars::Vars),
     Validate(validate::Validate),
+    Compare(compare::Compare),
     Completions(completions::Completions),
 }
 
@@ -50,6 +52,7 @@ impl Command {
             Self::Output(command) => command.run(options),
             Self::Vars(command) => command.run(options),
             Self::Validate(command) => command.run(options),
+            Self::Compare(command) => command.run(options),
             Self::Completions(command) => command.run(),
         }
     }

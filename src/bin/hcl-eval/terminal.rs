@@ -70,3 +70,8 @@ pub fn print(mut text: String) -> Outcome {
     text.push('\n');
     Ok(io::stdout().write_all(escape_controls(&text).as_bytes())?)
 }
+
+/// Such as "1 error" or "2 errors".
+pub fn counted<T>(items: &[T], noun: &str) -> String {
+    format!("{} {noun}{}", items.len(), if items.len() == 1 { "" } else { "s" })
+}

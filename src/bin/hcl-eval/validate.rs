@@ -8,7 +8,7 @@ use crate::answer::error_json;
 use crate::hints::suggest_dialects;
 use crate::inputs::{InputOptions, load, loads_cleanly};
 use crate::options::Options;
-use crate::terminal::{Failure, Outcome, print, report, warn};
+use crate::terminal::{Failure, Outcome, counted, print, report, warn};
 
 /// Report every error and failed validation, and what is certainly a mistake
 #[derive(Args)]
@@ -81,8 +81,4 @@ impl Validate {
         }
         Findings { errors, warnings }
     }
-}
-
-fn counted(findings: &[Error], noun: &str) -> String {
-    format!("{} {noun}{}", findings.len(), if findings.len() == 1 { "" } else { "s" })
 }

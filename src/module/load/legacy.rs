@@ -3,12 +3,12 @@
 use super::block::Block;
 use super::declare::Declarer;
 use super::{Formula, Variable, misconfigured};
-use crate::diagnostic::{Error, Result, Source, with_stack};
+use crate::diagnostic::{Error, Place, Result, Source, with_stack};
 use crate::eval::Run;
 use crate::syntax::ast::{Ast, NodeId, NodeKind};
 use crate::syntax::parse_template;
 use crate::value::legacy::Sort;
-use crate::value::{Marks, Type, Value};
+use crate::value::{Type, Value};
 
 /// A name may start with a digit, but is ASCII.
 pub(super) fn is_name(label: &str) -> bool {
@@ -20,6 +20,7 @@ impl Declarer<'_> {
     /// A variable with no `type` takes that of its default, or else is a string.
     pub(super) fn read_legacy_variable(&mut self, mut block: Block) -> Result<Variable> {
         block.take("description");
+        let marks = self.refused_marks(&block);
         let declared = block.take("type").map(|ty| read_sort(&ty)).transpose()?;
         let default =
             block.take("default").map(|default| self.read_default(&default)).transpose()?;
@@ -41,15 +42,15 @@ impl Declarer<'_> {
             constraint: ty.into(),
             legacy_sort: Some(sort),
             parses_text: sort != Sort::Text,
-            default,
+            default: default.map(|(value, place)| (value.with_marks(marks), place)),
             nullable: true,
             is_early: false,
-            marks: Marks::NONE,
+            marks,
             rules: Vec::new(),
         })
     }
 
-    fn read_default(&self, default: &Formula) -> Result<(Value, crate::Place)> {
+    fn read_default(&self, default: &Formula) -> Result<(Value, Place)> {
         let mut pending = vec![default.expr.root];
         while let Some(id) = pending.pop() {
             if let NodeKind::Literal(literal) = &default.ast.node(id).kind

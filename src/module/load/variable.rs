@@ -41,7 +41,7 @@ impl Variable {
     /// What the variable is when it is given `value`.
     pub fn accept(&self, value: Value, rules: Rules) -> Result<Value> {
         if let Some(sort) = self.legacy_sort {
-            return super::legacy::accept(&value, sort);
+            return super::legacy::accept(&value, sort).map(|value| value.with_marks(self.marks));
         }
         let value = value.with_marks(self.marks);
         if value.is_ephemeral() && !self.marks.has(Marks::EPHEMERAL) {
@@ -77,7 +77,7 @@ impl Declarer<'_> {
         self.read_constant(&mut block, "description", &Type::String)?;
         let is_early =
             !self.profile.constant_variables || self.read_flag(&mut block, "const")? == Some(true);
-        let (mut marks, mut nullable) = (Marks::NONE, true);
+        let (mut marks, mut nullable) = (self.refused_marks(&block), true);
         if self.profile.conditions_and_marks {
             block.take("deprecated");
             nullable = self.read_flag(&mut block, "nullable")?.unwrap_or(true);
@@ -138,6 +138,13 @@ impl Declarer<'_> {
             ));
         }
         Ok(variable)
+    }
+
+    /// A dialect that refuses `sensitive` must still not show the value.
+    pub(super) fn refused_marks(&self, block: &Block) -> Marks {
+        let mut names = block.arguments.iter().map(|argument| argument.name.as_str());
+        let is_secret = names.any(|name| matches!(name, "sensitive" | "ephemeral"));
+        if is_secret && !self.profile.conditions_and_marks { Marks::SENSITIVE } else { Marks::NONE }
     }
 
     fn read_type(&self, ty: &Formula) -> Result<Constraint> {

@@ -7,9 +7,9 @@ use super::{collection, template};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Name, NodeId, NodeKind, Step, StepKind};
 use crate::syntax::common::{self, constant, items, parenthesized, unary};
-use crate::syntax::rules::{accept, 
-    Input, Matched, Outcome, Rule, State, expect, located, nested, node, peek, peek_second, token,
-    unexpected,
+use crate::syntax::rules::{
+    Input, Matched, Outcome, Rule, State, accept, expect, located, nested, node, peek, peek_second,
+    token, unexpected,
 };
 use crate::syntax::token::{Kind, Token};
 use crate::value::{Number, UnaryOperator, Value, compose};
@@ -73,25 +73,24 @@ fn call(input: &mut Input<'_, '_>, first: Token) -> Outcome<NodeId> {
     let expands_last = accept(input, Kind::Ellipsis);
     let close = input.parse(expect(Kind::CloseParen, "`,` or `)`"))?;
     let state = input.state();
-    let (arguments, span) = (state.builder.children(count), state.fragment.locate(first.span.to(close.span)));
+    let (arguments, span) =
+        (state.builder.children(count), state.fragment.locate(first.span.to(close.span)));
     Ok(state.builder.node(NodeKind::Call { name, arguments, expands_last }, span))
 }
 
 fn namespaced_name<'a>() -> impl Rule<'a, Name> {
     let segment = token(Kind::DoubleColon).then(expect(Kind::Identifier, "a name after `::`"));
-    any().then(segment.repeated()).try_map_with(
-        |_, matched: &mut Matched<'a, '_>| {
-            let run = matched.span();
-            let state = matched.state();
-            if !state.builder.profile.namespaced_functions {
-                let span = state.span(run);
-                return Err(state.refuse("this dialect has no `::` in function names", span));
-            }
-            let tokens = &state.tokens[run.into_range()];
-            let name: String = tokens.iter().map(|&token| state.text(token)).collect();
-            Ok(state.builder.decoded_name(&name))
-        },
-    )
+    any().then(segment.repeated()).try_map_with(|_, matched: &mut Matched<'a, '_>| {
+        let run = matched.span();
+        let state = matched.state();
+        if !state.builder.profile.namespaced_functions {
+            let span = state.span(run);
+            return Err(state.refuse("this dialect has no `::` in function names", span));
+        }
+        let tokens = &state.tokens[run.into_range()];
+        let name: String = tokens.iter().map(|&token| state.text(token)).collect();
+        Ok(state.builder.decoded_name(&name))
+    })
 }
 
 fn variable(input: &mut Input<'_, '_>, root: Token) -> Outcome<NodeId> {

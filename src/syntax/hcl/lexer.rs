@@ -51,8 +51,8 @@ struct Lexer<'a, 't> {
 /// Fills `tokens`, which end with [`Kind::End`] even when there is an error.
 pub(super) fn lex(fragment: Fragment<'_>, context: Context, tokens: &mut Tokens) -> Result<()> {
     if context == Context::Body {
- tokens.reserve(fragment.text.len() / 8);
-}
+        tokens.reserve(fragment.text.len() / 8);
+    }
     let mut lexer = Lexer {
         fragment,
         inner: Kind::lexer(fragment.text),
