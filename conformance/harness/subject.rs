@@ -58,7 +58,7 @@ impl Subject {
                 format!(
                     "{}\n{}",
                     Value::tuple([value]),
-                    evaluate(&format!("type([{expression}])"))?
+                    evaluate(&format!("type([{expression}\n])"))?
                 )
             }
         })
