@@ -19,6 +19,7 @@ mod grammar;
 mod host;
 #[cfg(feature = "edit")]
 mod interop;
+mod layers;
 mod legacy;
 mod limits;
 #[cfg(feature = "cli")]
