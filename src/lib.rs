@@ -43,4 +43,10 @@ mod pages {
     #[cfg(feature = "edit")]
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../docs/modules.md")]
+    struct Modules;
+    #[doc = include_str!("../docs/plans.md")]
+    struct Plans;
+    #[doc = include_str!("../README.md")]
+    struct Readme;
 }
