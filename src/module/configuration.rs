@@ -140,13 +140,13 @@ impl Configuration {
 
     /// Every error: those of the module, and those from computing and checking all of it.
     pub fn diagnostics(&self) -> Vec<Error> {
-        self.ask(|run| self.0.audit(run)).errors
+        self.ask(|run| self.0.audit(run).errors.clone())
     }
 
     /// What would not stop an apply: failed `check` blocks, values for undeclared variables,
     /// differences from the plan, and supplied values that had no effect.
     pub fn warnings(&self) -> Vec<Error> {
-        self.ask(|run| self.0.audit(run)).warnings
+        self.ask(|run| self.0.audit(run).warnings.clone())
     }
 }
 

@@ -39,6 +39,34 @@ impl fmt::Display for Path {
 }
 
 impl Value {
+    /// The parts that `holds` is true of and that cannot be looked into: leaves, unknowns and marked parts.
+    pub(super) fn outermost(&self, holds: fn(&Value) -> bool) -> Vec<(Path, &Value)> {
+        fn gather<'a>(
+            value: &'a Value,
+            holds: fn(&Value) -> bool,
+            path: &mut Path,
+            found: &mut Vec<(Path, &'a Value)>,
+        ) {
+            let Some(collection) = value.as_collection() else {
+                return found.push((path.clone(), value));
+            };
+            for (index, part) in
+                collection.values().iter().enumerate().filter(|(_, part)| holds(part))
+            {
+                let key = collection.names().get(index);
+                path.0
+                    .push(key.map_or(PathStep::Index(index), |key| PathStep::Key(key.to_string())));
+                gather(part, holds, path, found);
+                path.0.pop();
+            }
+        }
+        let mut found = Vec::new();
+        if holds(self) {
+            gather(self, holds, &mut Path::default(), &mut found);
+        }
+        found
+    }
+
     /// `self.name`.
     pub(crate) fn attribute(&self, name: &str) -> Result<Value> {
         let found = match &self.bare().0 {

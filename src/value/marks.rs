@@ -3,7 +3,7 @@
 use std::ops::{BitOr, BitOrAssign};
 use std::sync::Arc;
 
-use super::{Repr, Type, Value};
+use super::{Path, Repr, Type, Value};
 use crate::diagnostic::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,6 +81,14 @@ impl Value {
             ),
             (ty, _) => without_names(&ty),
         }
+    }
+
+    /// Where the sensitive and ephemeral parts are.
+    pub fn withheld(&self) -> Vec<Path> {
+        self.outermost(|value| !value.deep_marks().is_empty())
+            .into_iter()
+            .map(|(path, _)| path)
+            .collect()
     }
 
     #[inline]

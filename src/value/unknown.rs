@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Number, Path, PathStep, Repr, Type, Value};
+use super::{Number, Path, Repr, Type, Value};
 
 #[derive(Clone)]
 pub(crate) struct Unknown {
@@ -243,28 +243,7 @@ impl Value {
     ///
     /// A sensitive part that holds unknowns counts as one, so that its keys stay hidden.
     pub fn unknowns(&self) -> Vec<(Path, Vec<String>)> {
-        fn gather(value: &Value, path: &mut Path, found: &mut Vec<(Path, Vec<String>)>) {
-            match value.as_collection() {
-                _ if value.is_known() => {}
-                None => found.push((path.clone(), value.needs())),
-                Some(collection) => {
-                    for (index, part) in
-                        collection.values().iter().enumerate().filter(|(_, part)| !part.is_known())
-                    {
-                        let key = collection.names().get(index);
-                        path.0.push(
-                            key.map_or(PathStep::Index(index), |key| {
-                                PathStep::Key(key.to_string())
-                            }),
-                        );
-                        gather(part, path, found);
-                        path.0.pop();
-                    }
-                }
-            }
-        }
-        let mut found = Vec::new();
-        gather(self, &mut Path::default(), &mut found);
-        found
+        let parts = self.outermost(|value| !value.is_known()).into_iter();
+        parts.map(|(path, part)| (path, part.needs())).collect()
     }
 }

@@ -39,13 +39,19 @@ output "kept" { value = thing.a.fine }
 "#,
     );
     let outputs = configuration.outputs();
-    assert_eq!(Vec::from_iter(outputs.iter().map(|it| (&*it.name, it.value.as_str()))), [("kept", Some("ok"))]);
+    assert_eq!(
+        Vec::from_iter(outputs.iter().map(|it| (&*it.name, it.value.as_str()))),
+        [("kept", Some("ok"))]
+    );
     let values = configuration.resource("thing.a").unwrap().values;
     assert_eq!(values.get("fine"), Some(&Value::from("ok")));
     assert_eq!(values.needs(), ["thing.a.broken", "thing.a.typo"]);
     assert_eq!(
         messages(&configuration.diagnostics()),
-        ["main.tf:7:12: `local.goood` is not declared", "main.tf:2:13: index 5 is out of range: the length is 1"]
+        [
+            "main.tf:7:12: `local.goood` is not declared",
+            "main.tf:2:13: index 5 is out of range: the length is 1"
+        ]
     );
     assert_eq!(configuration.apply_outputs().unwrap_err().causes().len(), 1);
 }
@@ -64,32 +70,50 @@ fn a_cycle_is_shown_as_its_path_across_modules() {
 fn every_file_that_does_not_parse_is_named() {
     let folder = Folder::new(&[("a.tf", "locals {"), ("b.tf", "x = = 1"), ("c.tf", "")]);
     let error = Engine::default().load_module(folder.path()).unwrap_err();
-    let files = [&error].into_iter().chain(error.causes()).map(|error| error.place().unwrap().source().name().to_owned());
+    let files = [&error]
+        .into_iter()
+        .chain(error.causes())
+        .map(|error| error.place().unwrap().source().name().to_owned());
     assert_eq!(Vec::from_iter(files), ["a.tf", "b.tf"]);
 }
 
 #[test]
 fn a_variable_knows_the_sources_that_it_overrode() {
-    let files = [("main.tf", "variable \"v\" { default = \"a\" }\nvariable \"w\" { type = list(number) }"), ("terraform.tfvars", "v = \"c\"")];
+    let files = [
+        ("main.tf", "variable \"v\" { default = \"a\" }\nvariable \"w\" { type = list(number) }"),
+        ("terraform.tfvars", "v = \"c\""),
+    ];
     let environment = [("TF_VAR_v".to_owned(), "b".to_owned())];
     let configuration = configure(&files, Inputs::new().environment(environment).var("v=d"));
     let [v, w] = &configuration.variables()[..] else { panic!() };
-    let ladder = v.assignments.iter().map(|it| format!("{} from {}", it.value.as_ref().unwrap(), it.origin));
+    let ladder =
+        v.assignments.iter().map(|it| format!("{} from {}", it.value.as_ref().unwrap(), it.origin));
     assert_eq!(
         Vec::from_iter(ladder),
-        [r#""a" from the default at main.tf:1:26"#, r#""b" from TF_VAR_v"#, r#""c" from terraform.tfvars:1:5"#, r#""d" from -var"#]
+        [
+            r#""a" from the default at main.tf:1:26"#,
+            r#""b" from TF_VAR_v"#,
+            r#""c" from terraform.tfvars:1:5"#,
+            r#""d" from -var"#
+        ]
     );
     assert!(matches!(v.assignments[3].origin, Origin::Argument));
     let unknown = w.value.as_ref().unwrap();
-    assert_eq!((unknown.ty().to_string(), unknown.needs()), ("list(number)".into(), vec!["var.w".into()]));
+    assert_eq!(
+        (unknown.ty().to_string(), unknown.needs()),
+        ("list(number)".into(), vec!["var.w".into()])
+    );
     assert!(configuration.diagnostics().is_empty());
-    assert!(configuration.apply_outputs().unwrap_err().to_string().contains("`var.w` has no default"));
+    assert!(
+        configuration.apply_outputs().unwrap_err().to_string().contains("`var.w` has no default")
+    );
 }
 
 #[test]
 fn a_failed_rule_names_itself_and_the_source_of_the_value() {
     let module = "variable \"n\" {\n  validation {\n    condition     = var.n > 0\n    error_message = \"Got ${var.n}.\"\n  }\n}\n";
-    let errors = configure(&[("main.tf", module), ("x.auto.tfvars", "\nn = -1\n")], Inputs::new()).diagnostics();
+    let errors = configure(&[("main.tf", module), ("x.auto.tfvars", "\nn = -1\n")], Inputs::new())
+        .diagnostics();
     assert_eq!(messages(&errors), ["main.tf:3:21: Got -1."]);
     assert_eq!(errors[0].related().next().unwrap().0.to_string(), "x.auto.tfvars:2:5");
 }
@@ -136,7 +160,10 @@ output "x" { value = [thing.a.name, thing.a.unset, thing.a.disk[1].size, thing.a
     assert_eq!(value.to_json_text(), r#"["first",null,64,null,false]"#);
     assert_eq!(value.needs(), ["thing.a.disk[1].id", "thing.a.unset"]);
     let values = configuration.resource("thing.a").unwrap().values;
-    assert_eq!(values.to_json().unwrap(), json!({"name": "first", "disk": [{"size": 8}, {"size": 64}]}));
+    assert_eq!(
+        values.to_json().unwrap(),
+        json!({"name": "first", "disk": [{"size": 8}, {"size": 64}]})
+    );
 }
 
 #[test]
@@ -154,10 +181,16 @@ resource "never" "a" {
 "#,
     );
     let listing = configuration.resources().unwrap();
-    assert_eq!((&*listing.unexpanded[0].address, &listing.unexpanded[0].needs[..]), ("subnet.a", &["data.zones.all.names".to_owned()][..]));
+    assert_eq!(
+        (&*listing.unexpanded[0].address, &listing.unexpanded[0].needs[..]),
+        ("subnet.a", &["data.zones.all.names".to_owned()][..])
+    );
     configuration.supply("data.zones.all.names", vec!["x", "y"]);
     assert!(configuration.resources().unwrap().unexpanded.is_empty());
-    assert_eq!(configuration.resource("subnet.a[1]").unwrap().values.to_json().unwrap(), json!({"zone": "y"}));
+    assert_eq!(
+        configuration.resource("subnet.a[1]").unwrap().values.to_json().unwrap(),
+        json!({"zone": "y"})
+    );
     assert!(configuration.diagnostics().is_empty());
 }
 
@@ -183,7 +216,11 @@ resource "net" "a" { name = "known" }
     let configuration = configure(&[("main.tf", root), ("c/main.tf", child)], Inputs::new());
     let instances = configuration.resources().unwrap().instances;
     for (position, instance) in instances.iter().enumerate() {
-        assert!(instance.depends_on().all(|address| instances[..position].iter().any(|earlier| earlier.address == address)));
+        assert!(
+            instance.depends_on().all(|address| instances[..position]
+                .iter()
+                .any(|earlier| earlier.address == address))
+        );
     }
     let of = |address| configuration.resource(address).unwrap();
     assert_eq!(depends_on(&of("module.c.box.a")), ["net.a"]);
@@ -212,7 +249,10 @@ resource "box" "a" {
     let second = &shown["resources"][1];
     assert_eq!(second["values"], json!({"net": null, "env": {"KEY": null, "MODE": "on"}}));
     assert_eq!(second["unknown"], json!([{"path": ["net"], "needs": [format!("{net}.id")]}]));
-    assert_eq!((&second["sensitive"], &second["depends_on"]), (&json!([["env", "KEY"]]), &json!([net])));
+    assert_eq!(
+        (&second["sensitive"], &second["depends_on"]),
+        (&json!([["env", "KEY"]]), &json!([net]))
+    );
     assert!(!folder.run(&["show"]).text().contains("hunter2"));
     assert!(folder.run(&["show", "--show-sensitive"]).text().contains("hunter2"));
 }

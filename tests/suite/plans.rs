@@ -13,7 +13,11 @@ const APPLIED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/plans/applied"
 
 fn configure(source: impl AsRef<std::path::Path>, file: &str) -> Configuration {
     let engine = Engine::default();
-    engine.load_module(source).unwrap().instantiate(Inputs::new().plan(engine.read_plan(file).unwrap())).unwrap()
+    engine
+        .load_module(source)
+        .unwrap()
+        .instantiate(Inputs::new().plan(engine.read_plan(file).unwrap()))
+        .unwrap()
 }
 
 fn orders() -> Configuration {
@@ -36,7 +40,8 @@ fn change(name: &str, actions: &[&str], after: Json) -> Json {
 #[test]
 fn the_source_fills_in_a_map_that_the_plan_collapsed() {
     let (orders, intake) = (orders(), "module.intake.aws_lambda_function.this");
-    let values: Json = serde_json::from_str(&orders.resource(intake).unwrap().values.to_json_text()).unwrap();
+    let values: Json =
+        serde_json::from_str(&orders.resource(intake).unwrap().values.to_json_text()).unwrap();
     assert_eq!(
         values["environment"][0]["variables"],
         json!({"LOG_LEVEL": "debug", "QUEUE_URL": null, "SERVICE_NAME": "orders-dev-intake", "TABLE_NAME": "orders-dev"})
@@ -44,7 +49,10 @@ fn the_source_fills_in_a_map_that_the_plan_collapsed() {
     assert_eq!(values["package_type"], "Zip");
     assert_eq!(
         unknowns(&orders, intake),
-        ["environment[0].variables.QUEUE_URL needs aws_sqs_queue.work.url", "role needs module.intake.module.role.aws_iam_role.this.arn"]
+        [
+            "environment[0].variables.QUEUE_URL needs aws_sqs_queue.work.url",
+            "role needs module.intake.module.role.aws_iam_role.this.arn"
+        ]
     );
     assert!(orders.diagnostics().is_empty() && orders.warnings().is_empty());
 }
@@ -53,25 +61,39 @@ fn the_source_fills_in_a_map_that_the_plan_collapsed() {
 fn each_unknown_names_exactly_what_it_waits_for() {
     let orders = orders();
     for (route, function) in [("POST /orders", "intake"), ("GET /orders/{id}", "fulfil")] {
-        let found = unknowns(&orders, &format!("module.api.aws_apigatewayv2_integration.this[{route:?}]"));
-        assert_eq!(found[1], format!("integration_uri needs module.{function}.aws_lambda_function.this.invoke_arn"));
+        let found =
+            unknowns(&orders, &format!("module.api.aws_apigatewayv2_integration.this[{route:?}]"));
+        assert_eq!(
+            found[1],
+            format!("integration_uri needs module.{function}.aws_lambda_function.this.invoke_arn")
+        );
     }
-    assert_eq!(unknowns(&orders, "aws_lambda_event_source_mapping.work")[0], "event_source_arn needs aws_sqs_queue.work.arn");
+    assert_eq!(
+        unknowns(&orders, "aws_lambda_event_source_mapping.work")[0],
+        "event_source_arn needs aws_sqs_queue.work.arn"
+    );
 }
 
 #[test]
 fn supplying_every_need_completes_every_policy() {
     let mut orders = orders();
     let planned = orders.resources().unwrap().instances;
-    let needs = std::collections::BTreeSet::from_iter(planned.iter().flat_map(|instance| instance.values.needs()));
+    let needs = std::collections::BTreeSet::from_iter(
+        planned.iter().flat_map(|instance| instance.values.needs()),
+    );
     needs.iter().for_each(|need| orders.supply(need, format!("<{need}>")));
     let instances = orders.resources().unwrap().instances;
     assert!(instances.iter().all(|instance| instance.values.is_known()));
     assert!(orders.warnings().is_empty());
     let policies = instances.iter().filter(|instance| instance.type_name == "aws_iam_role_policy");
-    let policies = Vec::from_iter(policies.map(|it| serde_json::from_str::<Json>(it.values.get("policy").unwrap().as_str().unwrap()).unwrap()));
+    let policies = Vec::from_iter(policies.map(|it| {
+        serde_json::from_str::<Json>(it.values.get("policy").unwrap().as_str().unwrap()).unwrap()
+    }));
     assert_eq!(policies.len(), 4);
-    assert!(policies.iter().any(|policy| policy["Statement"][1]["Resource"][1] == "<aws_dynamodb_table.orders.arn>/index/*"));
+    assert!(
+        policies.iter().any(|policy| policy["Statement"][1]["Resource"][1]
+            == "<aws_dynamodb_table.orders.arn>/index/*")
+    );
 }
 
 #[test]
@@ -101,8 +123,11 @@ fn supplying_a_value_recomputes_only_what_waits_for_it() {
     )]);
     let calls = Arc::new(AtomicUsize::new(0));
     let counter = calls.clone();
-    let engine = Engine::builder(Dialect::V1).function("counted", move || counter.fetch_add(1, Ordering::Relaxed)).build();
-    let mut configuration = engine.load_module(folder.path()).unwrap().instantiate(Inputs::new()).unwrap();
+    let engine = Engine::builder(Dialect::V1)
+        .function("counted", move || counter.fetch_add(1, Ordering::Relaxed))
+        .build();
+    let mut configuration =
+        engine.load_module(folder.path()).unwrap().instantiate(Inputs::new()).unwrap();
     configuration.resources().unwrap();
     assert_eq!(calls.load(Ordering::Relaxed), 6);
     configuration.supply("net.a[1].id", "-id");
@@ -113,11 +138,21 @@ fn supplying_a_value_recomputes_only_what_waits_for_it() {
 
 #[test]
 fn either_state_file_gives_the_outputs_of_the_apply() {
-    let expected: Json = serde_json::from_str(&std::fs::read_to_string(format!("{APPLIED}/outputs.json")).unwrap()).unwrap();
+    let expected: Json =
+        serde_json::from_str(&std::fs::read_to_string(format!("{APPLIED}/outputs.json")).unwrap())
+            .unwrap();
     let empty = Folder::new(&[]);
     for file in ["state.json", "terraform.tfstate"].map(|name| format!("{APPLIED}/{name}")) {
         for source in [APPLIED, "."] {
-            let run = empty.run(&["output", "-C", source, "--state", &file, "--json", "--show-sensitive"]);
+            let run = empty.run(&[
+                "output",
+                "-C",
+                source,
+                "--state",
+                &file,
+                "--json",
+                "--show-sensitive",
+            ]);
             assert_eq!((run.json(), &*run.stderr), (expected.clone(), ""), "{file} in {source}");
         }
     }
@@ -126,11 +161,21 @@ fn either_state_file_gives_the_outputs_of_the_apply() {
 #[test]
 fn secrets_in_a_plan_or_state_stay_marked() {
     let empty = Folder::new(&[]);
-    for (folder, file) in [(ORDERS, "plan.json"), (APPLIED, "plan.json"), (APPLIED, "state.json"), (APPLIED, "terraform.tfstate")] {
+    for (folder, file) in [
+        (ORDERS, "plan.json"),
+        (APPLIED, "plan.json"),
+        (APPLIED, "state.json"),
+        (APPLIED, "terraform.tfstate"),
+    ] {
         for source in [folder, "."] {
             let show = ["show", "-C", source, "--plan", &format!("{folder}/{file}")];
             assert!(!empty.run(&show).text().contains("not-a-secret"), "{file} in {source}");
-            assert!(empty.run(&[&show[..], &["--show-sensitive"]].concat()).text().contains("not-a-secret"));
+            assert!(
+                empty
+                    .run(&[&show[..], &["--show-sensitive"]].concat())
+                    .text()
+                    .contains("not-a-secret")
+            );
         }
     }
 }
@@ -139,16 +184,27 @@ fn secrets_in_a_plan_or_state_stay_marked() {
 fn a_plan_alone_is_followed_as_far_as_it_goes() {
     let empty = Folder::new(&[]);
     let alone = configure(empty.path(), &format!("{ORDERS}/plan.json"));
-    assert_eq!(evaluate(r#""${var.environment} ${aws_sns_topic_subscription.email[1].endpoint}""#, &alone).as_str(), Some("dev orders-team@example.com"));
+    assert_eq!(
+        evaluate(r#""${var.environment} ${aws_sns_topic_subscription.email[1].endpoint}""#, &alone)
+            .as_str(),
+        Some("dev orders-team@example.com")
+    );
     assert!(evaluate("var.payment_api_key", &alone).is_sensitive());
 
     let logs = "module.intake.module.role.aws_iam_role_policy.logs";
-    assert_eq!(unknowns(&alone, logs)[0], "policy needs module.intake.aws_cloudwatch_log_group.this.arn");
+    assert_eq!(
+        unknowns(&alone, logs)[0],
+        "policy needs module.intake.aws_cloudwatch_log_group.this.arn"
+    );
     let mapping = alone.resource("aws_lambda_event_source_mapping.work").unwrap();
-    assert_eq!(mapping.values.needs(), ["local.work_queue_arn", "module.fulfil.aws_lambda_function.this.arn"]);
+    assert_eq!(
+        mapping.values.needs(),
+        ["local.work_queue_arn", "module.fulfil.aws_lambda_function.this.arn"]
+    );
     assert_eq!(Vec::from_iter(mapping.depends_on()), ["module.fulfil.aws_lambda_function.this"]);
     assert!(mapping.notes[0].starts_with("references end at `local.work_queue_arn`"));
-    let integration = alone.resource(r#"module.api.aws_apigatewayv2_integration.this["POST /orders"]"#).unwrap();
+    let integration =
+        alone.resource(r#"module.api.aws_apigatewayv2_integration.this["POST /orders"]"#).unwrap();
     assert!(integration.notes[0].starts_with("`integration_uri` is ambiguous"));
 }
 
@@ -170,7 +226,12 @@ fn the_report_accounts_for_every_change() {
     });
     let source = "resource \"box\" \"replaced\" { size = 2 }\nresource \"box\" \"waiting\" { id = box.replaced.id }\n\
                   resource \"box\" \"later\" {}\nresource \"box\" \"new\" {}\n";
-    let run = Folder::new(&[("main.tf", source), ("plan.json", &plan.to_string())]).run(&["show", "--plan", "plan.json", "--json"]);
+    let run = Folder::new(&[("main.tf", source), ("plan.json", &plan.to_string())]).run(&[
+        "show",
+        "--plan",
+        "plan.json",
+        "--json",
+    ]);
     let shown = run.json();
     assert_eq!(shown["resources"][0]["values"], json!({"size": "2"}));
     assert_eq!(

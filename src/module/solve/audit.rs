@@ -9,7 +9,6 @@ use crate::module::Mode;
 use crate::module::load::{Item, ItemId, ItemKind, ModuleCall, NodeId, Resource, Rule, Variable};
 use crate::value::{Type, Value};
 
-#[derive(Default)]
 pub(crate) struct Audit {
     pub errors: Vec<Error>,
     pub warnings: Vec<Error>,
@@ -24,7 +23,11 @@ struct Auditor<'a> {
 }
 
 impl Solver {
-    pub fn audit(&self, run: Run<'_>) -> Audit {
+    pub fn audit(&self, run: Run<'_>) -> &Audit {
+        self.audit.get_or_init(|| self.run_audit(run))
+    }
+
+    fn run_audit(&self, run: Run<'_>) -> Audit {
         let audit = Audit { errors: Vec::new(), warnings: self.ladder.warnings.clone() };
         let mut auditor = Auditor { solver: self, run, audit, seen: HashSet::default() };
         self.module.diagnostics().iter().for_each(|error| auditor.report(error.clone()));

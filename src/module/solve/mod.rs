@@ -14,7 +14,7 @@ mod site;
 mod sourceless;
 mod supply;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -89,6 +89,7 @@ pub(crate) struct Solver {
     frames: RefCell<Frames>,
     census: RefCell<expansion::Census>,
     index: RefCell<list::Index>,
+    audit: OnceCell<audit::Audit>,
 }
 
 #[derive(Default)]
@@ -130,6 +131,7 @@ impl Solver {
             frames: RefCell::new(Frames { all: vec![root], ..Frames::default() }),
             census: RefCell::default(),
             index: RefCell::default(),
+            audit: OnceCell::new(),
         })
     }
 

@@ -51,6 +51,7 @@ impl Solver {
             .or_default()
             .insert(step.into(), offer)
             .is_some();
+        self.audit.take();
         let cells = self.cells.get_mut();
         if is_repeat {
             // What the earlier value made known no longer says that it depends on it.
