@@ -202,7 +202,7 @@ impl Ladder {
         for (name, value) in
             inputs.recording.iter().flat_map(|recording| &recording.snapshot().variables)
         {
-            climber.assign(name, Ok(value.clone()), Origin::Plan);
+            climber.assign_planned(name, value);
         }
         first_of(errors).map(|()| climber.ladder)
     }
@@ -229,6 +229,28 @@ impl Climber<'_> {
             accepted.map_err(|error| origin.blame(error, &item.address).placed(&item.place))
         });
         self.ladder.assignments.entry(id).or_default().push(Assignment { origin, value });
+    }
+
+    fn assign_planned(&mut self, name: &str, value: &Value) {
+        self.assign(name, Ok(value.clone()), Origin::Plan);
+        let assignments = self
+            .module
+            .tree
+            .root()
+            .variables
+            .get(name)
+            .and_then(|id| self.ladder.assignments.get(id));
+        if let Some([.., loser, winner]) = assignments.map(Vec::as_slice)
+            && matches!(loser.origin, Origin::Argument | Origin::Program)
+            && loser.value.as_ref().ok().map(Value::unmarked)
+                != winner.value.as_ref().ok().map(Value::unmarked)
+        {
+            let message = format!(
+                "the value for `var.{name}` from {} is ignored: the plan has another",
+                loser.origin
+            );
+            self.ladder.warnings.push(ErrorKind::Input(message.into()).into());
+        }
     }
 
     fn assign_explicit(&mut self, explicit: &Explicit) -> Result<()> {

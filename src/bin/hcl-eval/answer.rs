@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use hcl_eval::{Error, PathStep, Place, Position, Result, Trace, Value};
+use hcl_eval::{Error, Path, PathStep, Place, Position, Result, Trace, Value};
 use serde_json::{Value as Json, json};
 
 use crate::options::Options;
@@ -41,12 +41,16 @@ pub fn answer_fields(result: &Result<Value>, options: &Options) -> String {
 
 /// Each unknown part of a value, with the addresses that it waits for.
 pub fn unknown_json(value: &Value) -> Json {
+    let parts = value.unknowns().into_iter();
+    parts.map(|(path, needs)| json!({"path": path_json(path), "needs": needs})).collect()
+}
+
+pub fn path_json(path: Path) -> Json {
     let step = |step| match step {
         PathStep::Key(key) => Json::from(key),
         PathStep::Index(index) => Json::from(index),
     };
-    let parts = value.unknowns().into_iter();
-    parts.map(|(path, needs)| json!({"path": Json::from_iter(path.0.into_iter().map(step)), "needs": needs})).collect()
+    path.0.into_iter().map(step).collect()
 }
 
 pub fn error_json(error: &Error) -> Json {

@@ -70,7 +70,7 @@ impl Compare {
                 let [from, to] = dialects.map(|dialect| self.scope(&engine.with_dialect(dialect)));
                 comparer.expression(text, [&from, &to])?
             }
-            None => comparer.module(".", &self.inputs.inputs())?,
+            None => comparer.module(".", &self.inputs.inputs(&options.planning_engine()?)?)?,
         };
         if self.json {
             print(comparison_json(&comparison, options).to_string())?;

@@ -47,7 +47,7 @@ pub fn not_a_flag(text: &str) -> Result<String, &'static str> {
 
 impl Eval {
     pub fn run(self, options: &Options) -> Outcome {
-        let session = Session::open(options.engine()?, &self.names);
+        let session = Session::open(options.engine()?, &self.names, options);
         let Some(text) = &self.expr else { return batch(&session?, options) };
         let (result, trace) = match session {
             Ok(session) => session.consult(text, self.explain),

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
-use hcl_eval::{Configuration, Engine, Inputs, Module, Result};
+use hcl_eval::{Configuration, Engine, Error, Inputs, Module, Result};
 
 use crate::hints::suggest_dialects;
+use crate::options::read_json;
 
 #[derive(Args)]
 #[command(next_help_heading = "Inputs")]
@@ -15,6 +16,15 @@ pub struct InputOptions {
     /// The value of terraform.workspace [default: TF_WORKSPACE, else "default"]
     #[arg(long, value_name = "NAME")]
     workspace: Option<String>,
+    /// Take variables and resource attributes from `terraform show -json PLAN`
+    #[arg(long, value_name = "FILE", conflicts_with = "state")]
+    plan: Option<PathBuf>,
+    /// Take resource attributes from `terraform show -json` or terraform.tfstate
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Fill in unknowns from a JSON object, such as {"aws_vpc.main.id": "vpc-1"}
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
 }
 
 impl InputOptions {
@@ -24,10 +34,20 @@ impl InputOptions {
     }
 
     pub fn instantiate(&self, module: &Module) -> Result<Configuration> {
-        module.instantiate(self.inputs())
+        let mut configuration = module.instantiate(self.inputs(module.engine())?)?;
+        if let Some(path) = &self.overrides {
+            let overrides = read_json(path)?;
+            let malformed =
+                || Error::new(format!("{path:?} must be a JSON object from addresses to values"));
+            overrides
+                .entries()
+                .ok_or_else(malformed)?
+                .for_each(|(address, value)| configuration.supply(address, value.clone()));
+        }
+        Ok(configuration)
     }
 
-    pub fn inputs(&self) -> Inputs {
+    pub fn inputs(&self, engine: &Engine) -> Result<Inputs> {
         let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
             Some((name.into_string().ok()?, value.to_string_lossy().into_owned()))
         };
@@ -37,7 +57,19 @@ impl InputOptions {
         if let Some(name) = self.workspace.clone().or_else(selected) {
             inputs = inputs.workspace(&name);
         }
-        inputs
+        if let Some(path) = self.plan.as_ref().or(self.state.as_ref()) {
+            inputs = inputs.plan(engine.read_plan(path)?);
+        }
+        Ok(inputs)
+    }
+
+    pub fn has_recording(&self) -> bool {
+        self.plan.is_some() || self.state.is_some()
+    }
+
+    /// Whether values come from a file that may not match the source.
+    pub fn may_mismatch(&self) -> bool {
+        self.has_recording() || self.overrides.is_some()
     }
 }
 

@@ -10,6 +10,7 @@ mod inputs;
 mod options;
 mod output;
 mod session;
+mod show;
 mod terminal;
 mod validate;
 mod vars;
@@ -37,6 +38,7 @@ enum Command {
     Eval(eval::Eval),
     Console(console::Console),
     Output(output::Output),
+    Show(show::Show),
     Vars(vars::Vars),
     Validate(validate::Validate),
     Compare(compare::Compare),
@@ -50,6 +52,7 @@ impl Command {
             Self::Eval(command) => command.run(options),
             Self::Console(command) => command.run(options),
             Self::Output(command) => command.run(options),
+            Self::Show(command) => command.run(options),
             Self::Vars(command) => command.run(options),
             Self::Validate(command) => command.run(options),
             Self::Compare(command) => command.run(options),

@@ -78,7 +78,7 @@ impl Output {
     }
 }
 
-fn all_as_json(outputs: &[hcl_eval::Output], options: &Options) -> String {
+pub fn all_as_json(outputs: &[hcl_eval::Output], options: &Options) -> String {
     let entries = outputs.iter().map(|output| {
         let shown = options.shown(&output.value);
         let unknown = if shown.is_known() {

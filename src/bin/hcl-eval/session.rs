@@ -7,13 +7,14 @@ use hcl_eval::{Engine, Result, Scope, Trace, Value, Vars};
 
 use crate::hints::suggest_dialects;
 use crate::inputs::{InputOptions, load};
-use crate::options::read_json;
+use crate::options::{Options, read_json};
+use crate::terminal::warn;
 
 /// Where the names in an expression come from.
 #[derive(Args)]
 pub struct Names {
     /// Take names from a JSON object, such as {"var": {"env": "prod"}}, in place of the module
-    #[arg(long, value_name = "FILE.json", conflicts_with_all = ["var", "var-file", "workspace"])]
+    #[arg(long, value_name = "FILE.json", conflicts_with_all = ["var", "var-file", "workspace", "plan", "state", "overrides"])]
     context: Option<PathBuf>,
     #[command(flatten)]
     inputs: InputOptions,
@@ -27,10 +28,13 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(engine: Engine, names: &Names) -> Result<Self> {
+    pub fn open(engine: Engine, names: &Names, options: &Options) -> Result<Self> {
         let Some(path) = &names.context else {
             let module = load(&engine)?;
             let configuration = names.inputs.instantiate(&module)?;
+            if names.inputs.may_mismatch() {
+                configuration.warnings().iter().for_each(|warning| warn(warning, options));
+            }
             let addresses = configuration.addresses();
             return Ok(Self {
                 engine: module.engine().clone(),

@@ -49,7 +49,7 @@ struct State<'a> {
 
 impl Console {
     pub fn run(self, options: &Options) -> Outcome {
-        let session = Session::open(options.engine()?, &self.names)?;
+        let session = Session::open(options.engine()?, &self.names, options)?;
         let state = State {
             session,
             names: &self.names,
@@ -134,7 +134,7 @@ impl State<'_> {
 
     /// If the files cannot be loaded, the console keeps what it had.
     fn reopen(&mut self, engine: Engine) -> Outcome {
-        self.session = Session::open(engine, self.names)?;
+        self.session = Session::open(engine, self.names, self.options)?;
         Ok(())
     }
 }
