@@ -53,7 +53,7 @@ output "kept" { value = thing.a.fine }
             "main.tf:2:13: index 5 is out of range: the length is 1"
         ]
     );
-    assert_eq!(configuration.apply_outputs().unwrap_err().causes().len(), 1);
+    assert_eq!(configuration.apply_outputs().unwrap_err().others().len(), 1);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn every_file_that_does_not_parse_is_named() {
     let error = Engine::default().load_module(folder.path()).unwrap_err();
     let files = [&error]
         .into_iter()
-        .chain(error.causes())
+        .chain(error.others())
         .map(|error| error.place().unwrap().source().name().to_owned());
     assert_eq!(Vec::from_iter(files), ["a.tf", "b.tf"]);
 }
