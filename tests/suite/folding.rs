@@ -147,3 +147,26 @@ fn folding_is_refused_rather_than_wrong() {
     let with_clock = Engine::builder(Dialect::V1).host(Host::default().allow_clock()).build();
     assert!(fold(with_clock, "a = timestamp()").to_string().contains("would freeze"));
 }
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_render_command_prints_and_changes_nothing() {
+    let main = "locals {\r\n  a = [upper(var.env), timestamp()] # Why.\r\n}";
+    let folder = crate::support::Folder::new(&[
+        ("main.tf", main),
+        ("vars.tf", "variable \"env\" { type = string }\n"),
+        ("child/main.tf", "locals { a = var.env }\n"),
+    ]);
+    let folded = main.replace("upper(var.env)", "\"DEV\"");
+    assert_eq!(folder.run(&["render", "-var", "env=dev", "./main.tf"]).stdout, folded);
+    let all = folder.run(&["render"]);
+    let vars = "# vars.tf\nvariable \"env\" { type = string }\n";
+    assert_eq!((all.status, all.stdout), (0, format!("# main.tf\n{main}\n\n{vars}")));
+    assert_eq!(std::fs::read_to_string(folder.path().join("main.tf")).unwrap(), main);
+    assert!(folder.run(&["render", "child/main.tf"]).stderr.contains("another module"));
+
+    folder.write("main.tf", "locals { a = [1 + 1, 1 + true] }\n");
+    let broken = folder.run(&["render", "main.tf"]);
+    assert_eq!((broken.status, &*broken.stdout), (1, "locals { a = [2, 1 + true] }\n"));
+    assert!(broken.stderr.contains("main.tf:1:26"), "{broken:?}");
+}

@@ -9,6 +9,7 @@ mod hints;
 mod inputs;
 mod options;
 mod output;
+mod render;
 mod session;
 mod show;
 mod terminal;
@@ -42,6 +43,7 @@ enum Command {
     Vars(vars::Vars),
     Validate(validate::Validate),
     Compare(compare::Compare),
+    Render(render::Render),
     Completions(completions::Completions),
 }
 
@@ -56,6 +58,7 @@ impl Command {
             Self::Vars(command) => command.run(options),
             Self::Validate(command) => command.run(options),
             Self::Compare(command) => command.run(options),
+            Self::Render(command) => command.run(options),
             Self::Completions(command) => command.run(),
         }
     }

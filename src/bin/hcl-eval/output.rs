@@ -1,15 +1,13 @@
 //! `hcl-eval output`: the outputs that an apply would leave.
 
-use std::io::{self, IsTerminal, Write};
-
 use clap::Args;
-use hcl_eval::{Configuration, Error, Type, Value, escape_controls};
+use hcl_eval::{Configuration, Error, Type, Value};
 use serde_json::Value as Json;
 
 use crate::answer::unknown_json;
 use crate::inputs::InputOptions;
 use crate::options::Options;
-use crate::terminal::{Outcome, print, warn};
+use crate::terminal::{Outcome, print, print_raw, warn};
 
 /// Print the module's outputs, as `terraform output` would after an apply
 #[derive(Args)]
@@ -99,12 +97,4 @@ pub fn all_as_json(outputs: &[hcl_eval::Output], options: &Options) -> String {
     } else {
         format!("{{\n{}\n}}", Vec::from_iter(entries).join(",\n"))
     }
-}
-
-/// A file or pipe gets the exact bytes; a terminal gets no control codes.
-fn print_raw(text: &str) -> Outcome {
-    let mut stdout = io::stdout();
-    let text = if stdout.is_terminal() { escape_controls(text) } else { text.into() };
-    stdout.write_all(text.as_bytes())?;
-    Ok(stdout.flush()?)
 }

@@ -75,3 +75,11 @@ pub fn print(mut text: String) -> Outcome {
 pub fn counted<T>(items: &[T], noun: &str) -> String {
     format!("{} {noun}{}", items.len(), if items.len() == 1 { "" } else { "s" })
 }
+
+/// A file or pipe gets the exact bytes; a terminal gets no control codes.
+pub fn print_raw(text: &str) -> Outcome {
+    let mut stdout = io::stdout();
+    let text = if stdout.is_terminal() { escape_controls(text) } else { text.into() };
+    stdout.write_all(text.as_bytes())?;
+    Ok(stdout.flush()?)
+}
