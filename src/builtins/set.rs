@@ -129,14 +129,15 @@ fn combinations(call: &Call, factors: &[Vec<Value>]) -> Result<Vec<Value>> {
     call.reserve((count as u64).saturating_mul((factors.len() * size_of::<Value>()) as u64 + 64))?;
     let mut positions = vec![0; factors.len()];
     let next_row = || {
-        let row = factors.iter().zip(&positions).map(|(factor, &at)| factor[at].clone()).collect();
+        let row =
+            Value::tuple(factors.iter().zip(&positions).map(|(factor, &at)| factor[at].clone()));
         for (at, factor) in positions.iter_mut().zip(factors).rev() {
             *at = if *at + 1 < factor.len() { *at + 1 } else { 0 };
             if *at > 0 {
                 break;
             }
         }
-        Value::structure(None, row)
+        row
     };
     Ok(std::iter::repeat_with(next_row).take(count).collect())
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use smol_str::SmolStr;
 
+use super::elements::Elements;
 use super::{Keys, Marks, Repr, Type, Value, compose};
 use crate::diagnostic::{Limit, Limits, Result};
 
@@ -41,7 +42,7 @@ pub(crate) struct Collection {
     pub kind: Kind,
     pub summary: Summary,
     keys: Option<Keys>,
-    values: Box<[Value]>,
+    values: Elements,
     /// Given for a list, set or map. Most tuples and objects are never asked for theirs.
     ty: OnceLock<Type>,
 }
@@ -133,7 +134,7 @@ impl Collection {
 impl Value {
     /// A tuple. [`Value::convert`] makes a list or set of it.
     pub fn tuple(elements: impl IntoIterator<Item = Value>) -> Self {
-        Self::structure(None, elements.into_iter().collect())
+        Self::assemble(Kind::Tuple, None, elements.into_iter().collect(), OnceLock::new())
     }
 
     /// An object; the last value for a name wins. [`Value::convert`] makes a map of it.
@@ -144,9 +145,10 @@ impl Value {
     }
 
     /// An object from composed keys in any order; the last value for a key wins.
-    pub(crate) fn object_of(entries: Vec<(SmolStr, Value)>) -> Self {
-        let (keys, values) = Keys::split(entries);
-        Self::structure(Some(keys), values)
+    pub(crate) fn object_of(mut entries: Vec<(SmolStr, Value)>) -> Self {
+        let keys = Keys::take(&mut entries);
+        let values = entries.drain(..).map(|(_, value)| value).collect();
+        Self::assemble(Kind::Object, Some(keys), values, OnceLock::new())
     }
 
     /// A list of values that all have the type `element`.
@@ -168,22 +170,17 @@ impl Value {
     /// An object when there are keys, else a tuple.
     pub(crate) fn structure(keys: Option<Keys>, values: Vec<Value>) -> Self {
         let kind = if keys.is_some() { Kind::Object } else { Kind::Tuple };
-        Self::assemble(kind, keys, values, OnceLock::new())
+        Self::assemble(kind, keys, values.into(), OnceLock::new())
     }
 
     /// A value of the list, set or map type `ty`, whose element type the values have.
     pub(crate) fn collection(ty: Type, keys: Option<Keys>, mut values: Vec<Value>) -> Self {
         let kind = ty.kind().unwrap_or(Kind::List);
         let marks = if kind == Kind::Set { super::set::arrange(&mut values) } else { Marks::NONE };
-        Self::assemble(kind, keys, values, OnceLock::from(ty)).with_marks(marks)
+        Self::assemble(kind, keys, values.into(), OnceLock::from(ty)).with_marks(marks)
     }
 
-    pub(super) fn assemble(
-        kind: Kind,
-        keys: Option<Keys>,
-        values: Vec<Value>,
-        ty: OnceLock<Type>,
-    ) -> Self {
+    fn assemble(kind: Kind, keys: Option<Keys>, values: Elements, ty: OnceLock<Type>) -> Self {
         let mut summary = match ty.get() {
             Some(ty) if values.is_empty() => Summary::of_type(ty),
             _ => Summary { weight: SLOT, depth: 1, ..Summary::default() },
@@ -191,16 +188,10 @@ impl Value {
         let overhead = size_of::<Collection>() as u64 + keys.as_ref().map_or(0, Keys::weight);
         summary.weight = summary.weight.saturating_add(overhead);
         values.iter().for_each(|value| summary.include(value.summary()));
-        Self(Repr::Collection(Arc::new(Collection {
-            kind,
-            summary,
-            keys,
-            values: values.into(),
-            ty,
-        })))
+        Self(Repr::Collection(Arc::new(Collection { kind, summary, keys, values, ty })))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn summary(&self) -> Summary {
         let leaf = |bytes| Summary { weight: SLOT + bytes, ..Summary::default() };
         match &self.0 {

@@ -1,5 +1,7 @@
 //! The sorted keys of a map, an object or an object type.
 
+use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -9,18 +11,41 @@ use smol_str::SmolStr;
 #[derive(Clone, Debug, Eq)]
 pub(crate) struct Keys(Arc<[SmolStr]>);
 
+thread_local! {
+    /// Keys that were made lately. Objects come in runs of one shape, which can then share them.
+    static RECENT: RefCell<[Option<Keys>; 64]> = const { RefCell::new([const { None }; _]) };
+}
+
 impl Keys {
     /// Sorts entries by key and splits them. The last entry for a key wins.
     pub fn split<T>(mut entries: Vec<(SmolStr, T)>) -> (Self, Vec<T>) {
-        if !entries.is_sorted_by(|(a, _), (b, _)| a < b) {
+        (Self::take(&mut entries), entries.drain(..).map(|(_, value)| value).collect())
+    }
+
+    /// Leaves the last entry for each key, in order, and takes their keys.
+    pub(super) fn take<T>(entries: &mut Vec<(SmolStr, T)>) -> Self {
+        const MOST_SHARED: usize = 32;
+        const LONGEST_SHARED: usize = 4096;
+        if !entries.is_sorted_by(|(a, _), (b, _)| order(a, b).is_lt()) {
             entries.reverse();
-            entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+            entries.sort_by(|(a, _), (b, _)| order(a, b));
             entries.dedup_by(|(a, _), (b, _)| a == b);
         }
-        let keys = entries.iter_mut().map(|(key, _)| std::mem::take(key)).collect();
-        let mut values = Vec::with_capacity(entries.len());
-        values.extend(entries.into_iter().map(|(_, value)| value));
-        (Self(keys), values)
+        let bytes: usize = entries.iter().take(MOST_SHARED).map(|(key, _)| key.len()).sum();
+        let fresh = |entries: &mut [(SmolStr, T)]| {
+            Self(entries.iter_mut().map(|(key, _)| std::mem::take(key)).collect())
+        };
+        if entries.len() > MOST_SHARED || bytes > LONGEST_SHARED {
+            return fresh(entries);
+        }
+        let shared = RECENT.try_with(|recent| {
+            let recent = &mut *recent.borrow_mut();
+            match &mut recent[(bytes + 7 * entries.len()) % recent.len()] {
+                Some(keys) if keys.iter().eq(entries.iter().map(|(key, _)| key)) => keys.clone(),
+                slot => slot.insert(fresh(entries)).clone(),
+            }
+        });
+        shared.unwrap_or_else(|_| fresh(entries))
     }
 
     #[inline]
@@ -30,13 +55,19 @@ impl Keys {
         if self.len() <= SCANNED {
             self.iter().position(|candidate| candidate == key)
         } else {
-            self.binary_search_by(|candidate| candidate.as_str().cmp(key)).ok()
+            self.binary_search_by(|candidate| order(candidate, key)).ok()
         }
     }
 
     pub(super) fn weight(&self) -> u64 {
         self.iter().map(|key| (size_of::<SmolStr>() + key.len()) as u64).sum()
     }
+}
+
+/// The order of keys. The first byte mostly decides it, which spares a call.
+#[inline]
+fn order(a: &str, b: &str) -> Ordering {
+    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
 }
 
 impl PartialEq for Keys {

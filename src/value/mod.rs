@@ -4,6 +4,7 @@ mod access;
 mod collection;
 mod constraint;
 mod convert;
+mod elements;
 mod equality;
 mod keys;
 pub(crate) mod legacy;

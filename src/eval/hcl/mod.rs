@@ -205,11 +205,23 @@ impl Interpreter<'_> {
     }
 
     /// Evaluates a node to the end, and hands back its first error in place of raising it.
+    #[inline]
     fn eval_forgiving(&mut self, id: NodeId, speculative: bool) -> Result<(Value, Option<Error>)> {
+        match self.peek(id) {
+            Some(value) => Ok((value.clone(), None)),
+            None => self.compute_forgiving(id, speculative),
+        }
+    }
+
+    fn compute_forgiving(
+        &mut self,
+        id: NodeId,
+        speculative: bool,
+    ) -> Result<(Value, Option<Error>)> {
         let outer = (self.mode, self.run.speculative, std::mem::take(&mut self.forgiven));
         self.mode = Mode::Forgiving;
         self.run.speculative |= speculative;
-        let value = self.eval(id);
+        let value = self.compute(id);
         let error = self.forgiven.first.take();
         (self.mode, self.run.speculative, self.forgiven) = outer;
         Ok((value?, error))

@@ -23,7 +23,7 @@ pub(crate) struct Decimal {
 
 impl Decimal {
     /// The magnitude `digits * 10^-places`.
-    pub(super) fn new(mut digits: String, places: i64) -> Self {
+    fn new(mut digits: String, places: i64) -> Self {
         let point = digits.len() as i64 - places;
         digits.truncate(digits.trim_end_matches('0').len());
         Self { digits, point }
@@ -124,21 +124,7 @@ fn between_neighbours(float: &Float) -> Decimal {
     let shift = u64::from(float.precision) + 1 - u64::from(float.bits);
     let (middle, exponent) = (float.odd_mantissa() << shift, float.exponent() - shift as i64);
     let places = 3 - (exponent as f64 * std::f64::consts::LOG10_2).floor() as i64;
-    let fives = BigUint::from(5u32).pow(places.unsigned_abs() as u32);
-    let twos = exponent + places;
-    let expand = |units: BigUint| {
-        let scaled = if places > 0 { units * &fives } else { units } << twos.max(0);
-        let lost = twos.min(0).unsigned_abs();
-        let exact = scaled.trailing_zeros() >= Some(lost);
-        let (whole, remainder) = match scaled >> lost {
-            scaled if places < 0 => scaled.div_rem(&fives),
-            scaled => (scaled, BigUint::ZERO),
-        };
-        // One more digit stands for all that were cut off.
-        let mut digits = whole.to_str_radix(10);
-        digits.push(if exact && remainder.is_zero() { '0' } else { '1' });
-        Decimal::new(digits, places + 1)
-    };
+    let expand = expansion(exponent, places);
     let (lower, upper, value) = (expand(&middle - 1u32), expand(&middle + 1u32), expand(middle));
 
     // A midpoint itself reads back as the even neighbour.
@@ -153,5 +139,23 @@ fn between_neighbours(float: &Float) -> Decimal {
     match cut {
         Some((count, up)) => value.cut(count, up),
         None => value,
+    }
+}
+
+/// Turns counts of `2^exponent` into decimals of `places` places, and one more for all the rest.
+pub(super) fn expansion(exponent: i64, places: i64) -> impl Fn(BigUint) -> Decimal {
+    let fives = BigUint::from(5u32).pow(places.unsigned_abs() as u32);
+    let twos = exponent + places;
+    move |units| {
+        let scaled = if places > 0 { units * &fives } else { units } << twos.max(0);
+        let lost = twos.min(0).unsigned_abs();
+        let exact = scaled.trailing_zeros() >= Some(lost);
+        let (whole, remainder) = match scaled >> lost {
+            scaled if places < 0 => scaled.div_rem(&fives),
+            scaled => (scaled, BigUint::ZERO),
+        };
+        let mut digits = if whole.is_zero() { String::new() } else { whole.to_str_radix(10) };
+        digits.push(if exact && remainder.is_zero() { '0' } else { '1' });
+        Decimal::new(digits, places + 1)
     }
 }
