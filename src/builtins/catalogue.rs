@@ -109,7 +109,8 @@ pub(crate) fn registry(dialect: Dialect) -> Registry {
     let builtins = BUILT[dialect as usize].get_or_init(|| {
         let mut functions = HashMap::default();
         for row in rows().filter(|row| row.dialects.contains(dialect)) {
-            let function = (row.build)();
+            let mut function = (row.build)();
+            function.usage = Some(row.signature);
             if dialect.profile().syntax.namespaced_functions {
                 functions.insert(format_smolstr!("core::{}", row.name()), function.clone());
             }
@@ -131,6 +132,11 @@ fn explain_missing(name: &str, dialect: Dialect) -> Error {
     let has_it =
         |other: &Dialect| rows().any(|row| row.name() == name && row.dialects.contains(*other));
     let elsewhere = Vec::from_iter(Dialect::ALL.into_iter().filter(has_it).map(Dialect::name));
+    let error = match name {
+        "list" => error.with_hint("write `[a, b]`, or `tolist([a, b])`"),
+        "map" => error.with_hint("write `{ key = value }`, or `tomap({ key = value })`"),
+        _ => error,
+    };
     if elsewhere.is_empty() {
         error.suggesting(name, rows().filter(|row| row.dialects.contains(dialect)).map(Row::name))
     } else {

@@ -335,6 +335,22 @@ impl Error {
         self
     }
 
+    /// Drops a word that a syntax error quotes from a concealed part of its source.
+    pub(crate) fn without_concealed_text(mut self) -> Self {
+        if let (ErrorKind::Syntax(message), Some(source), Some(span)) =
+            (&mut self.0.kind, &self.0.source, self.0.span)
+            && source
+                .concealed()
+                .iter()
+                .any(|secret| secret.start < span.end && span.start < secret.end)
+            && let Some(word) =
+                source.text().get(span.range()).filter(|text| text.contains(char::is_alphanumeric))
+        {
+            *message = message.replace(&format!("`{word}`"), "`***`").into();
+        }
+        self
+    }
+
     /// Puts a step such as `.name` or `[0]` before the path of a conversion error.
     pub(crate) fn under(mut self, step: fmt::Arguments<'_>) -> Self {
         if let ErrorKind::Conversion { path, .. } = &mut self.0.kind {

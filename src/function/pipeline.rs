@@ -22,6 +22,8 @@ pub(crate) struct Function {
     pub is_hosts: bool,
     /// Whether its first argument must be written as a reference.
     pub takes_reference: bool,
+    /// How a built-in is called, such as `join(separator, lists...)`.
+    pub usage: Option<&'static str>,
 }
 
 type ReturnType = fn(&Call<'_>, &[Value]) -> Result<Type>;
@@ -75,6 +77,7 @@ impl Function {
             adds_marks: false,
             is_hosts: false,
             takes_reference: false,
+            usage: None,
         }
     }
 

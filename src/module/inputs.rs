@@ -322,11 +322,12 @@ impl Climber<'_> {
         )?;
         let is_secret =
             |name: &str| root.variable(name).is_none_or(|variable| !variable.marks.is_empty());
-        let (ast, body) = parse(source.clone(), environment, &VALUES).inspect_err(|_| {
+        let (ast, body) = parse(source.clone(), environment, &VALUES).map_err(|error| {
             // There is no telling which part of a file that does not parse is the secret.
             if root.variables.keys().any(|name| is_secret(name)) {
                 source.conceal(Span::from(0..source.text().len()));
             }
+            error.without_concealed_text()
         })?;
         let secrets =
             body.attributes.iter().filter(|attribute| is_secret(ast.name(attribute.name)));

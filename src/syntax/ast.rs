@@ -249,6 +249,10 @@ impl Ast {
         &self.loops[index as usize]
     }
 
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
     pub fn place(&self, id: NodeId) -> Place {
         self.source.place(self.node(id).span)
     }

@@ -82,7 +82,9 @@ impl<'a> State<'a> {
                 Some(description) => format!("expected {wanted}, found {description}"),
                 None => format!("expected {wanted}, found `{}`", self.text(found)),
             };
-            syntax_error(message, self.locate(found))
+            let error = syntax_error(message, self.locate(found));
+            let could_compare = found.kind == Kind::Assign && !wanted.contains(['=', '{']);
+            if could_compare { error.with_hint("to compare two values, write `==`") } else { error }
         });
         self.fail(error)
     }

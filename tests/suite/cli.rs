@@ -98,6 +98,18 @@ fn a_batch_answers_each_line_before_it_reads_the_next() {
 }
 
 #[test]
+fn eval_warns_of_what_terraform_would_refuse() {
+    let rule = "validation {\ncondition = var.size < 3\nerror_message = \"Too big.\"\n}";
+    let main = format!("variable \"size\" {{\n{rule}\n}}\nlocals {{ a = var.absent }}");
+    let run = Folder::new(&[("main.tf", &main)]).run(&["eval", "-var", "size=5", "var.size"]);
+    assert_eq!((run.status, &*run.stdout), (0, "\"5\"\n"));
+    assert!(
+        run.stderr.contains("warning: Too big.") && run.stderr.contains("`var.absent`"),
+        "{run:?}"
+    );
+}
+
+#[test]
 fn a_context_file_gives_the_names() {
     let folder = Folder::new(&[
         ("names.json", "\u{feff}{\"var\": {\"n\": 0.1},\r\n\"user\": \"Zoë\"}"),
@@ -205,7 +217,7 @@ fn validate_reports_every_error() {
 
 #[test]
 fn source_text_and_values_cannot_control_the_terminal() {
-    let main = "output \"a\" { value = \"x\\n\x1b]0;\u{9b}\u{202e}\r\" }".replace('\r', "\\r");
+    let main = "output \"a\" { value = \"x\\n\x1b]0;\u{9b}\u{202e}\rx\" }".replace('\r', "\\r");
     let folder = Folder::new(&[
         ("main.tf", &main),
         ("bad/\x1b[2J.tf", "locals { a = \"\x1b[2J\u{9b}\" + 1 }"),

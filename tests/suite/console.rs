@@ -98,7 +98,7 @@ mod terminal {
         terminal.0.send("var.ke\t.\t\t\r\x04").unwrap();
         terminal.0.flush().unwrap();
         let shown = terminal.0.exp_string("expected").unwrap();
-        assert!(shown.contains("var.keys.") && !shown.contains("hunter2"), "{shown:?}");
+        assert!(shown.contains("var.keys") && !shown.contains("hunter2"), "{shown:?}");
     }
 
     #[test]

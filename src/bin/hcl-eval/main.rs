@@ -26,7 +26,16 @@ use terminal::Outcome;
 
 /// Evaluates HCL exactly as Terraform does, with no Terraform, providers or network.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "Examples:
+  hcl-eval eval 'true ? 1 : \"a\"'
+  hcl-eval output -C infra -var-file=prod.tfvars
+  hcl-eval console
+
+Terraform's spellings, such as -var, -var-file, -json and -chdir, work too.
+Exit status: 0 success, 1 the input has errors, 2 wrong usage."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

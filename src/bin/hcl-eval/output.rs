@@ -5,7 +5,8 @@ use hcl_eval::{Configuration, Error, Type, Value};
 use serde_json::Value as Json;
 
 use crate::answer::unknown_json;
-use crate::inputs::InputOptions;
+use crate::hints::suggest_dialects;
+use crate::inputs::{InputOptions, load, loads_cleanly};
 use crate::options::Options;
 use crate::terminal::{Outcome, print, print_raw, warn};
 
@@ -30,8 +31,13 @@ pub struct Output {
 
 impl Output {
     pub fn run(self, options: &Options) -> Outcome {
-        let configuration = self.inputs.configure(&options.engine()?)?;
-        let outputs = configuration.apply_outputs()?;
+        let module = load(&options.engine()?)?;
+        let configuration = self.inputs.instantiate(&module)?;
+        let outputs =
+            configuration.apply_outputs().map_err(|error| match module.diagnostics() {
+                [] => error,
+                _ => suggest_dialects(error, module.engine(), loads_cleanly),
+            })?;
         configuration.warnings().iter().for_each(|warning| warn(warning, options));
         match &self.name {
             Some(name) => self.print_one(name, &configuration, options),

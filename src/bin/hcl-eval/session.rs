@@ -1,9 +1,10 @@
 //! What `eval` and `console` evaluate their input in.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
-use hcl_eval::{Engine, Result, Scope, Trace, Value, Vars};
+use hcl_eval::{Configuration, Engine, Error, Module, Result, Scope, Trace, Value, Vars};
 
 use crate::hints::suggest_dialects;
 use crate::inputs::{InputOptions, load};
@@ -32,9 +33,9 @@ impl Session {
         let Some(path) = &names.context else {
             let module = load(&engine)?;
             let configuration = names.inputs.instantiate(&module)?;
-            if names.inputs.may_mismatch() {
-                configuration.warnings().iter().for_each(|warning| warn(warning, options));
-            }
+            doubts(&module, &configuration, &names.inputs)
+                .iter()
+                .for_each(|doubt| warn(doubt, options));
             let addresses = configuration.addresses();
             return Ok(Self {
                 engine: module.engine().clone(),
@@ -66,4 +67,25 @@ impl Session {
         };
         (result.map_err(|error| suggest_dialects(error, &self.engine, accepts)), trace)
     }
+}
+
+/// What would make Terraform refuse or differ, though an expression may still have an answer.
+fn doubts(module: &Module, configuration: &Configuration, inputs: &InputOptions) -> Vec<Error> {
+    let mut doubts = configuration.input_faults();
+    if inputs.may_mismatch() {
+        // The warnings repeat those about undeclared variables.
+        let told = HashSet::<String>::from_iter(doubts.iter().map(Error::to_string));
+        doubts.extend(
+            configuration
+                .warnings()
+                .into_iter()
+                .filter(|warning| !told.contains(&warning.to_string())),
+        );
+    }
+    if let Some(first) = module.diagnostics().first() {
+        let place = first.place().map(|place| format!(" at {place}")).unwrap_or_default();
+        let doubt = Error::new(format!("the module has an error{place}: {first}"));
+        doubts.push(doubt.with_hint("`hcl-eval validate` lists every one"));
+    }
+    doubts
 }

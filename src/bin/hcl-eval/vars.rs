@@ -33,13 +33,14 @@ impl Vars {
         } else {
             variables.iter().try_for_each(|variable| print(as_text(variable, options)))?;
         }
-        configuration.warnings().iter().for_each(|warning| warn(warning, options));
-        let errors = variables.iter().filter_map(|variable| variable.value.as_ref().err());
-        if errors.inspect(|error| report(error, options)).count() == 0 {
-            Ok(())
-        } else {
-            Err(Failure::Reported)
+        let errors =
+            Vec::from_iter(variables.iter().filter_map(|variable| variable.value.as_ref().err()));
+        if !errors.is_empty() {
+            errors.iter().for_each(|error| report(error, options));
+            return Err(Failure::Reported);
         }
+        configuration.input_faults().iter().for_each(|fault| warn(fault, options));
+        Ok(())
     }
 }
 

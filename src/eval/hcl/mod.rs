@@ -4,6 +4,7 @@
 //! evaluation, as in a branch not taken, it is *forgiving*: a failing node gives an unknown of the
 //! type that it would have had, and evaluation goes on.
 
+mod advice;
 mod call;
 mod conditional;
 mod construct;
@@ -182,7 +183,7 @@ impl Interpreter<'_> {
     #[cold]
     fn recover(&mut self, mut error: Error, id: NodeId) -> Result<Value> {
         if self.mode == Mode::Reporting && !std::mem::replace(&mut self.has_noted, true) {
-            error = self.with_values(self.blame(error, id), id);
+            error = self.with_advice(self.with_values(self.blame(error, id), id), id);
         }
         self.fail(error, id)?;
         Ok(Value::unknown_of(match self.ast.node(id).kind {

@@ -146,10 +146,7 @@ impl Parts<'_> {
 
     fn call(&mut self, name: &str, written: &[NodeId]) {
         let Some(function) = self.environment.functions.get(name) else { return };
-        let marks = self.trace.value().map(Value::marks);
-        let marks_its_argument = self.trace.is_marked()
-            && self.steps.iter().any(|step| step.trace.value().map(Value::marks) != marks);
-        if function.adds_marks && marks_its_argument {
+        if function.adds_marks && (self.trace.is_marked() || self.trace.has_failed()) {
             return self.withhold_after(0);
         }
         for step in &mut self.steps {

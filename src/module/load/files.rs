@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::block::Block;
+use super::secrets;
 use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source};
 use crate::function::Environment;
 use crate::syntax::ast::{Ast, Body, Repeats, Shape};
@@ -152,6 +153,15 @@ pub(crate) fn parse(
     parse(source, environment.dialect.profile(), &environment.limits, shape)
 }
 
+fn parse_configuration(source: &Source, environment: &Environment) -> Result<(Ast, Body)> {
+    let parsed = parse(source.clone(), environment, &CONFIGURATION);
+    match &parsed {
+        Ok((ast, _)) => secrets::conceal_marked_literals(ast),
+        Err(_) => secrets::conceal_unparsed(source),
+    }
+    parsed.map_err(Error::without_concealed_text)
+}
+
 /// Parses the configuration files of `folder`, which is at `relative` from the root module.
 pub(super) fn read_folder(
     folder: &Path,
@@ -178,7 +188,7 @@ pub(super) fn read_folder(
         }
         let shown = if relative == "." { name.clone() } else { format!("{relative}/{name}") };
         let source = read_source(&folder.join(name), &shown, &environment.limits);
-        match source.and_then(|source| parse(source, environment, &CONFIGURATION)) {
+        match source.and_then(|source| parse_configuration(&source, environment)) {
             Ok((ast, body)) => files.push(File {
                 contents: Block::file(&Arc::new(ast), body),
                 is_override: stem == "override" || stem.ends_with("_override"),

@@ -10,6 +10,7 @@ mod item;
 pub(crate) mod legacy;
 mod link;
 mod resource;
+mod secrets;
 mod settings;
 mod target;
 mod tree;

@@ -27,9 +27,26 @@ impl Solver {
         self.audit.get_or_init(|| self.run_audit(run))
     }
 
-    fn run_audit(&self, run: Run<'_>) -> Audit {
+    /// Checks only the values that the root module's variables were given.
+    pub fn audit_inputs(&self, run: Run<'_>) -> Audit {
+        let mut auditor = self.auditor(run);
+        let mut given = self
+            .definition(ROOT)
+            .enumerate()
+            .filter(|(id, _)| self.ladder.assignments.contains_key(id));
+        if let Err(limit) = given.try_for_each(|(id, item)| auditor.check_item(ROOT, id, item)) {
+            auditor.report(limit);
+        }
+        auditor.audit
+    }
+
+    fn auditor<'a>(&'a self, run: Run<'a>) -> Auditor<'a> {
         let audit = Audit { errors: Vec::new(), warnings: self.ladder.warnings.clone() };
-        let mut auditor = Auditor { solver: self, run, audit, seen: HashSet::default() };
+        Auditor { solver: self, run, audit, seen: HashSet::default() }
+    }
+
+    fn run_audit(&self, run: Run<'_>) -> Audit {
+        let mut auditor = self.auditor(run);
         self.module.diagnostics().iter().for_each(|error| auditor.report(error.clone()));
         if let Err(limit) = auditor.check_all() {
             auditor.report(limit);

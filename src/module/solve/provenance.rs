@@ -5,6 +5,7 @@ use crate::eval::{Provenance, Reference, Run};
 use crate::function::Budget;
 use crate::module::Origin;
 use crate::module::load::{Formula, ItemId, ItemKind, Repetition, Target, Variable};
+use crate::value::Marks;
 
 impl<'a> Site<'a> {
     pub fn provenance_of(&self, reference: &Reference<'_>) -> Option<Provenance<'a>> {
@@ -42,13 +43,17 @@ impl<'a> Site<'a> {
         run: Run<'_>,
     ) -> Option<Provenance<'a>> {
         let (solver, item) = (self.solver, self.definition.item(id));
-        let secrecy =
-            if variable.marks.is_empty() { "" } else { "declared sensitive or ephemeral; " };
-        let described =
-            |what: &str, place| Some(Provenance::new(format!("{secrecy}{what}"), place));
+        let secrecy = match variable.marks {
+            Marks::NONE => "",
+            Marks::EPHEMERAL => " is ephemeral, and",
+            _ => " is sensitive, and",
+        };
+        let described = |what: &str, place| {
+            Some(Provenance::new(format!("{}{secrecy} {what}", item.address), place))
+        };
         let default = || match &variable.default {
-            Some((_, place)) => described("the default", Some(place.clone())),
-            None => described("no value was given for the variable", Some(item.place.clone())),
+            Some((_, place)) => described("has the default", Some(place.clone())),
+            None => described("has no value; it is declared", Some(item.place.clone())),
         };
         let Some(caller) = solver.frame(self.frame).caller else {
             return match solver
@@ -58,16 +63,18 @@ impl<'a> Site<'a> {
                 .and_then(|all| all.last())
                 .map(|winner| &winner.origin)
             {
-                None if solver.supplied.has(&item.address) => described("set by an override", None),
+                None if solver.supplied.has(&item.address) => {
+                    described("is set by an override", None)
+                }
                 None | Some(Origin::Default(_)) => default(),
-                Some(Origin::File(place)) => described("set", Some(place.clone())),
-                Some(origin) => described(&format!("set by {origin}"), None),
+                Some(Origin::File(place)) => described("is set", Some(place.clone())),
+                Some(origin) => described(&format!("is set by {origin}"), None),
             };
         };
         match solver.item(caller.frame, caller.item).passed(&item.name) {
             None => default(),
             Some((formula, _)) if !variable.marks.is_empty() => {
-                described("set", Some(formula.place()))
+                described("is set", Some(formula.place()))
             }
             Some((formula, _)) => Some(defined(
                 solver.address(self.frame, id),
@@ -83,7 +90,13 @@ impl<'a> Site<'a> {
         let item = solver.item(frame, id);
         let ItemKind::Output(output) = &item.kind else { return None };
         Some(if output.sensitive || output.ephemeral {
-            Provenance::new("declared sensitive or ephemeral", Some(item.place.clone()))
+            Provenance::new(
+                format!(
+                    "the output is declared {}",
+                    if output.sensitive { "sensitive" } else { "ephemeral" }
+                ),
+                Some(item.place.clone()),
+            )
         } else {
             defined(solver.address(frame, id), &output.value, solver.site(frame))
         })
