@@ -153,7 +153,7 @@ impl Oracle {
             .spawn()
             .expect("the binary starts");
         // Only the console reads its input, so the pipe may be closed already.
-        let _ = writeln!(child.stdin.take()?, "{line}");
+        let _ = child.stdin.take().map(|mut input| writeln!(input, "{line}"));
         let output = child.wait_with_output().ok()?;
         let [out, err] = [output.stdout, output.stderr].map(|b| String::from_utf8_lossy(&b).into());
         let output = Output { succeeded: output.status.success(), out, err };

@@ -51,6 +51,9 @@ impl Subject {
     fn spell(&self, expression: &str) -> Result<String> {
         let evaluate = |text: &str| self.engine.compile(text)?.eval(&self.scope);
         let value = evaluate(expression)?;
+        if value.unknowns().iter().any(|(_, needs)| needs.is_empty()) {
+            return Ok("an unknown that does not say what it waits for".into());
+        }
         Ok(match self.setting {
             Setting::Applied => spell_value(self.engine.dialect(), &value),
             Setting::Console => value.to_string(),

@@ -94,9 +94,11 @@ impl Defaults {
             _ => return value.clone(),
         };
         match (self, ty) {
-            (Self::Elements(_), Type::List(_)) if !from.has_known_length() => {
-                Value::pending(ty.clone(), Refinement::not_null(), super::Needs::of([value]))
-            }
+            (Self::Elements(_), Type::List(_)) if !from.has_known_length() => Value::pending(
+                self.fill_type(from.ty(), ty),
+                Refinement::not_null(),
+                super::Needs::of([value]),
+            ),
             // With no element to refuse, conversion has to see the element type.
             (Self::Elements(_), _) if from.element_type().is_some_and(|own| own.is_primitive()) => {
                 value.clone()

@@ -11,7 +11,8 @@ use std::fs;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use libtest_mimic::{Arguments, Trial};
+use hcl_eval::Dialect;
+use libtest_mimic::{Arguments, Failed, Trial};
 
 use divergences::Divergences;
 use harness::subject::Subject;
@@ -27,22 +28,38 @@ struct Outcome {
     message: String,
 }
 
+/// The cases of one table in one dialect.
+struct Column {
+    table: String,
+    dialect: Dialect,
+    run: Box<dyn Fn() -> Vec<Outcome> + Send>,
+}
+
 fn main() -> ExitCode {
     let divergences = Arc::new(Divergences::read());
     let mut trials = Vec::new();
-    let mut columns = Vec::new();
-    let mut add = |name: &str, dialect, run: Box<dyn FnOnce() -> Vec<Outcome> + Send>| {
-        let (name, divergences) = (name.to_owned(), divergences.clone());
-        columns.push((name.clone(), dialect));
-        trials.push(Trial::test(format!("{name} {dialect}"), move || {
-            divergences.judge(&name, dialect, &run())
+    let mut names = Vec::new();
+    for Column { table, dialect, run } in columns() {
+        let divergences = divergences.clone();
+        names.push((table.clone(), dialect));
+        trials.push(Trial::test(format!("{table} {dialect}"), move || {
+            divergences.judge(&table, dialect, &run())
         }));
-    };
+    }
+    trials.push(Trial::test("truthiness page", truthiness::page_matches_table));
+    trials.push(Trial::test("divergences", move || divergences.belong_to(&names)));
+    trials.push(Trial::test("totals", print_totals).with_ignored_flag(true));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn columns() -> Vec<Column> {
+    let mut columns = Vec::new();
     for name in ["expressions", "console"].into_iter().flat_map(tables_in) {
         let table = Arc::new(Table::read(&harness::path(&format!("{name}.txt"))));
-        for (column, &dialect) in table.dialects.iter().enumerate() {
+        for (index, &dialect) in table.dialects.iter().enumerate() {
             let table = table.clone();
-            add(&name, dialect, Box::new(move || run_column(&table, column)));
+            let run = Box::new(move || run_column(&table, index));
+            columns.push(Column { table: name.clone(), dialect, run });
         }
     }
     for name in tables_in("modules") {
@@ -50,18 +67,27 @@ fn main() -> ExitCode {
         let answers = cases.iter().flat_map(|case| &case.answers);
         for dialect in BTreeSet::from_iter(answers.map(|(dialect, _)| *dialect)) {
             let cases = cases.clone();
-            add(
-                &name,
-                dialect,
-                Box::new(move || {
-                    cases.iter().filter_map(|case| modules::run(case, dialect)).collect()
-                }),
-            );
+            let run = move || cases.iter().filter_map(|case| modules::run(case, dialect)).collect();
+            columns.push(Column { table: name.clone(), dialect, run: Box::new(run) });
         }
     }
-    trials.push(Trial::test("truthiness page", truthiness::page_matches_table));
-    trials.push(Trial::test("divergences", move || divergences.belong_to(&columns)));
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    columns
+}
+
+/// Prints the rows of the first table in `docs/conformance.md`.
+fn print_totals() -> Result<(), Failed> {
+    let columns = columns();
+    for dialect in Dialect::ALL {
+        let share = |modules: bool| {
+            let own = columns.iter().filter(|column| column.dialect == dialect);
+            let own = own.filter(|column| column.table.starts_with("modules") == modules);
+            let outcomes = Vec::from_iter(own.flat_map(|column| (column.run)()));
+            let agreeing = outcomes.iter().filter(|one| one.ours == one.recorded).count();
+            format!("{agreeing} of {}", outcomes.len())
+        };
+        println!("| {dialect} | {} | {} |", share(false), share(true));
+    }
+    Ok(())
 }
 
 /// Names such as `expressions/truthiness`.
