@@ -66,8 +66,8 @@ pub(super) fn compare(comparer: &Comparer, folder: &Path, inputs: &Inputs) -> Re
 
 /// Each file that one side cannot read is a difference, and nothing else can be compared.
 fn unloadable(comparer: &Comparer, side: usize, error: Error) -> Result<Comparison> {
-    let errors = std::iter::once(&error).chain(error.causes());
-    let differences = Vec::from_iter(errors.filter_map(|error| one_sided(comparer, side, error)));
+    let errors = error.clone().into_all();
+    let differences = Vec::from_iter(errors.iter().filter_map(|error| one_sided(comparer, side, error)));
     if differences.is_empty() {
         Err(error)
     } else {
@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
             let other = counterparts.get(&item.address).map(|&other| (other, &to.item(other).kind));
             match (&item.kind, other) {
                 (ItemKind::Broken(_), _) | (_, None | Some((_, ItemKind::Broken(_)))) => {
-                    drop(self.differing.insert(without_keys(&address)))
+                    self.differing.insert(without_keys(&address));
                 }
                 (ItemKind::Variable(_), Some((other, _))) => {
                     self.variable(frames, [id, other], address)?

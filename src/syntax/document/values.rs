@@ -117,7 +117,7 @@ impl Values<'_> {
                 let before = self.builder.open_children.len();
                 let reading = self.reading;
                 self.builder.nested(last.span, |builder| {
-                    parts.iter().try_for_each(|part| Values { builder, reading }.open(*part))
+                    parts.iter().try_for_each(|part| Values { builder, reading }.open(*part, splices))
                 })?;
                 let items = self.builder.children(self.builder.open_children.len() - before);
                 match last.kind {
@@ -131,7 +131,7 @@ impl Values<'_> {
     }
 
     /// Opens the items of a list, or the keys and values of a map.
-    fn open(&mut self, Part { labels, data }: Part<'_>) -> Result<()> {
+    fn open(&mut self, Part { labels, data }: Part<'_>, splices: bool) -> Result<()> {
         match (labels, &data.kind) {
             (Some([key, labels @ ..]), _) => {
                 self.member(key, &[Part { labels: Some(labels), data }])
@@ -152,6 +152,10 @@ impl Values<'_> {
                     })
             }
             (_, DataKind::List(items)) => items.iter().try_for_each(|item| {
+                // Brackets written directly inside go first, so their own items are spliced too.
+                if splices && matches!(item.kind, DataKind::List(_)) {
+                    return self.open(Part::plain(item), false);
+                }
                 let item = self.value(&[Part::plain(item)], false)?;
                 self.builder.open_children.push(item);
                 Ok(())
@@ -176,7 +180,7 @@ impl Values<'_> {
             (Mode::Template, true) if text.text.contains('$') => hil::template(builder, text)?,
             (Mode::Expression, true) if hil::is_name(text.text) => return hil::name(builder, text),
             (_, true) => builder.verbatim(text.text, string.span),
-            (Mode::Template, false) if text.text.contains('{') => hcl::template(builder, text)?,
+            (Mode::Template, false) if text.text.contains('{') || text.text.starts_with('\u{feff}') => hcl::template(builder, text)?,
             (Mode::Expression, false) => return hcl::embedded_expression(builder, text),
             (_, false) => builder.literal(text.text, string.span),
         };

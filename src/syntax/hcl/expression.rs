@@ -12,7 +12,7 @@ use crate::syntax::rules::{
     token, unexpected,
 };
 use crate::syntax::token::{Kind, Token};
-use crate::value::{Number, UnaryOperator, Value, compose};
+use crate::value::{Number, UnaryOperator, Value};
 
 pub(super) fn expression<'a>() -> impl Rule<'a, NodeId> {
     common::expression(operand)
@@ -140,7 +140,7 @@ fn step(input: &mut Input<'_, '_>) -> Outcome<Step> {
     let (kind, last) = match (opening.kind, next.kind) {
         (Kind::Dot, Kind::Identifier) => {
             input.skip();
-            (StepKind::Attribute(attribute_name(input.state(), next)), next)
+            (StepKind::Attribute(input.state().name(next.span)), next)
         }
         (Kind::Dot, Kind::Star) => (input.parse(any().to(StepKind::AttributeSplat(0)))?, next),
         (Kind::Dot, Kind::Number) => (StepKind::Index(input.parse(dotted_index())?), next),
@@ -151,15 +151,6 @@ fn step(input: &mut Input<'_, '_>) -> Outcome<Step> {
         }
     };
     Ok(Step { kind, span: input.state().fragment.locate(opening.span.to(last.span)) })
-}
-
-/// Attribute names are composed, like the keys that they are compared with.
-#[inline]
-fn attribute_name(state: &mut State<'_>, name: Token) -> Name {
-    match state.text(name) {
-        text if text.is_ascii() => state.name(name.span),
-        text => state.builder.decoded_name(&compose(text)),
-    }
 }
 
 /// Adds a step, and counts it in the `.*` that it belongs to, whose position `splat` tracks.

@@ -71,6 +71,8 @@ pub(super) fn lex(fragment: Fragment<'_>, context: Context, tokens: &mut Tokens)
 impl Lexer<'_, '_> {
     fn run(&mut self) -> Result<()> {
         if self.context == Context::TemplateFile {
+            let text = self.fragment.text;
+            self.take(text.len() - text.trim_start_matches('\u{feff}').len());
             self.lines()?;
         }
         while let Some(kind) = self.inner.next() {
@@ -211,7 +213,11 @@ impl Lexer<'_, '_> {
         let source = self.fragment.text;
         loop {
             let rest = self.inner.remainder();
-            let (length, stop) = text::scan_line(rest);
+            let (length, stop) = match text::scan_line(rest) {
+                // Terraform takes all of a template file after a lone CR as text.
+                (_, Stop::Break) if self.context == Context::TemplateFile => (rest.len(), Stop::End),
+                scanned => scanned,
+            };
             let mut span = self.take(length);
             let before = &source[..span.start as usize];
             let mut line = &rest[..length];
