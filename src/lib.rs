@@ -40,6 +40,8 @@ pub use value::*;
 mod pages {
     #[doc = include_str!("../docs/cli.md")]
     struct Cli;
+    #[doc = include_str!("../docs/dialects.md")]
+    struct Dialects;
     #[cfg(feature = "edit")]
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;

@@ -70,7 +70,7 @@ pub(super) fn find(
     known: &[Difference],
     accept: &Accept<'_>,
 ) -> Result<Vec<Error>> {
-    let dialects = runs.map(|run| run.environment.dialect);
+    let [old, new] = runs.map(|run| run.environment.dialect);
     let [from, to] = formulas.map(nodes_by_span);
     let mut shared = Vec::from_iter(
         from.into_iter().filter_map(|(span, id)| Some((span, [id, *to.get(&span)?]))),
@@ -86,24 +86,50 @@ pub(super) fn find(
         {
             continue;
         }
-        for input in from.inputs() {
-            let answer = |side: usize, expr| {
-                let given = accept(side, from.name, input.clone());
-                within_limits(given.and_then(|value| {
-                    runs[side].evaluate(&formulas[side].ast, expr, &Supposing(value))
-                }))
-            };
-            let truth = |answer: Result<Value>| parse_bool(&answer.ok()?.to_text().ok()?);
-            let answers = truth(answer(0, from.expr)?).zip(truth(answer(1, to.expr)?));
-            if let Some((first, second)) = answers.filter(|(first, second)| first != second) {
-                let (name, [old, new]) = (from.name, dialects);
-                let message = format!(
-                    "with `{name} = {input}`, this would be {first} in {old} and {second} in {new}"
-                );
-                warnings.push(Error::new(message).placed(&formulas[0].ast.place(from.expr.root)));
-                break;
+        let name = from.name;
+        let message = match first_flip([&from, &to], formulas, runs, accept)? {
+            Some((input, first)) => {
+                format!(
+                    "with `{name} = {input}`, this would be {first} in {old} and {} in {new}",
+                    !first
+                )
             }
-        }
+            None if old.is_legacy() != new.is_legacy()
+                && matches!(from.literal.as_str(), Some("true" | "false")) =>
+            {
+                format!(
+                    "an unquoted bool for `{name}` never matches this in {}, but does in {} once the variable is typed as a string",
+                    old.min(new),
+                    old.max(new)
+                )
+            }
+            None => continue,
+        };
+        warnings.push(Error::new(message).placed(&formulas[0].ast.place(from.expr.root)));
     }
     Ok(warnings)
+}
+
+/// The first input on which the sides disagree, and what the first side then says.
+fn first_flip(
+    suspects: [&Suspect<'_>; 2],
+    formulas: [&Formula; 2],
+    runs: [Run<'_>; 2],
+    accept: &Accept<'_>,
+) -> Result<Option<(Value, bool)>> {
+    for input in suspects[0].inputs() {
+        let truth = |side: usize| {
+            let Suspect { expr, name, .. } = *suspects[side];
+            let given = accept(side, name, input.clone());
+            let answer = given.and_then(|value| {
+                runs[side].evaluate(&formulas[side].ast, expr, &Supposing(value))
+            });
+            within_limits(answer).map(|answer| parse_bool(&answer.ok()?.to_text().ok()?))
+        };
+        if let Some((first, _)) = truth(0)?.zip(truth(1)?).filter(|(first, second)| first != second)
+        {
+            return Ok(Some((input, first)));
+        }
+    }
+    Ok(None)
 }

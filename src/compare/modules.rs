@@ -67,7 +67,8 @@ pub(super) fn compare(comparer: &Comparer, folder: &Path, inputs: &Inputs) -> Re
 /// Each file that one side cannot read is a difference, and nothing else can be compared.
 fn unloadable(comparer: &Comparer, side: usize, error: Error) -> Result<Comparison> {
     let errors = error.clone().into_all();
-    let differences = Vec::from_iter(errors.iter().filter_map(|error| one_sided(comparer, side, error)));
+    let differences =
+        Vec::from_iter(errors.iter().filter_map(|error| one_sided(comparer, side, error)));
     if differences.is_empty() {
         Err(error)
     } else {

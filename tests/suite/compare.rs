@@ -147,6 +147,14 @@ fn a_comparison_that_other_inputs_would_flip_is_a_warning() {
 }
 
 #[test]
+fn a_comparison_with_the_word_true_is_a_warning() {
+    let comparison =
+        upgrade("variable \"on\" {}\noutput \"o\" { value = \"${var.on == \"true\"}\" }");
+    assert!(comparison.differences.is_empty());
+    assert_eq!(comparison.warnings[0].place().unwrap().to_string(), "main.tf:2:25");
+}
+
+#[test]
 fn what_is_sensitive_in_one_dialect_is_withheld_in_both() {
     let main = "variable \"key\" {\n  sensitive = true\n}\nlocals {\n  a = list(var.key)\n}";
     let comparison =

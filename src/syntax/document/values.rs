@@ -117,7 +117,9 @@ impl Values<'_> {
                 let before = self.builder.open_children.len();
                 let reading = self.reading;
                 self.builder.nested(last.span, |builder| {
-                    parts.iter().try_for_each(|part| Values { builder, reading }.open(*part, splices))
+                    parts
+                        .iter()
+                        .try_for_each(|part| Values { builder, reading }.open(*part, splices))
                 })?;
                 let items = self.builder.children(self.builder.open_children.len() - before);
                 match last.kind {
@@ -180,7 +182,11 @@ impl Values<'_> {
             (Mode::Template, true) if text.text.contains('$') => hil::template(builder, text)?,
             (Mode::Expression, true) if hil::is_name(text.text) => return hil::name(builder, text),
             (_, true) => builder.verbatim(text.text, string.span),
-            (Mode::Template, false) if text.text.contains('{') || text.text.starts_with('\u{feff}') => hcl::template(builder, text)?,
+            (Mode::Template, false)
+                if text.text.contains('{') || text.text.starts_with('\u{feff}') =>
+            {
+                hcl::template(builder, text)?
+            }
             (Mode::Expression, false) => return hcl::embedded_expression(builder, text),
             (_, false) => builder.literal(text.text, string.span),
         };

@@ -215,7 +215,9 @@ impl Lexer<'_, '_> {
             let rest = self.inner.remainder();
             let (length, stop) = match text::scan_line(rest) {
                 // Terraform takes all of a template file after a lone CR as text.
-                (_, Stop::Break) if self.context == Context::TemplateFile => (rest.len(), Stop::End),
+                (_, Stop::Break) if self.context == Context::TemplateFile => {
+                    (rest.len(), Stop::End)
+                }
                 scanned => scanned,
             };
             let mut span = self.take(length);
