@@ -56,8 +56,8 @@ pub(crate) struct FunctionProfile {
     pub nested_templates: bool,
     /// A template can give null.
     pub null_templates: bool,
-    /// `[!a]` means `[^a]` to `fileset`.
-    pub bang_negates_globs: bool,
+    /// To `fileset`, `[!a]` means `[^a]`, and a choice in braces may contain `/`.
+    pub extended_globs: bool,
     /// Set operations take elements that are tuples or objects.
     pub combines_sets_of_structures: bool,
 }
@@ -93,7 +93,7 @@ impl FunctionProfile {
             checks_template_names: current,
             nested_templates: opentofu,
             null_templates: !matches!(dialect, Dialect::V1),
-            bang_negates_globs: opentofu,
+            extended_globs: opentofu,
             combines_sets_of_structures: current,
         }
     }

@@ -26,6 +26,11 @@ pub(super) fn fileset(call: &Call, folder: &str, pattern: &str) -> Result<Value>
     let mut patterns = vec![to_text(&clean(whole.as_ref()))];
     while let Some(pattern) = patterns.pop() {
         if let Some((before, choices, after)) = first_choice(&pattern)? {
+            if !call.profile().functions.extended_globs
+                && choices.iter().any(|choice| choice.contains('/'))
+            {
+                return Err(Error::new("a choice in braces cannot contain `/`").in_argument(1));
+            }
             call.budget.spend((pattern.len() * choices.len()) as u64)?;
             patterns.extend(choices.iter().map(|choice| [before, choice, after].concat()));
         } else {
@@ -104,7 +109,7 @@ fn step(part: &str, bang_negates: bool) -> Result<Step> {
 
 /// The regular files that match a pattern without choices.
 fn search(call: &Call, pattern: &str) -> Result<Vec<PathBuf>> {
-    let (host, bang_negates) = (call.host(), call.profile().functions.bang_negates_globs);
+    let (host, bang_negates) = (call.host(), call.profile().functions.extended_globs);
     let mut steps =
         pattern.split('/').map(|part| step(part, bang_negates)).collect::<Result<Vec<_>>>()?;
     if let Some(Step::AnyFolders) = steps.last() {

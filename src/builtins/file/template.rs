@@ -1,7 +1,7 @@
 //! Functions that render a template.
 
 use crate::diagnostic::{Error, ErrorKind, Result, Source};
-use crate::function::{Call, MARKS, Raw};
+use crate::function::{Call, DYNAMIC, MARKS, Raw};
 use crate::syntax::is_identifier;
 use crate::value::{Type, Value};
 
@@ -10,7 +10,7 @@ pub(super) fn from_file(call: &Call, path: &str, variables: Raw) -> Result<Value
 }
 
 /// Terraform's `templatestring`, which takes and gives nothing but a string.
-pub(super) fn from_reference(call: &Call, template: &Value, variables: Raw) -> Result<Value> {
+pub(super) fn from_reference(call: &Call, template: Raw<DYNAMIC>, variables: Raw) -> Result<Value> {
     let text = template.as_str().ok_or_else(|| {
         Error::from(ErrorKind::mismatch("a string", template.noun())).in_argument(0)
     })?;

@@ -45,18 +45,21 @@ pub(super) fn unknown_text(call: &Call, prefix: &str) -> Value {
 fn formatlist(call: &Call, spec: &str, Rest(operands): Rest<Operand>) -> Result<Value> {
     let (mut length, mut waits) = (None, false);
     for (index, operand) in operands.iter().enumerate() {
-        match (operand.as_collection(), operand.as_slice()) {
-            (Some(collection), _) if !collection.has_known_length() => waits = true,
-            (_, Some(elements)) if *length.get_or_insert(elements.len()) != elements.len() => {
-                return Err(
-                    Error::new("the lists must all have the same length").in_argument(index + 1)
-                );
-            }
-            _ if operand.is_unknown() => {
-                waits |= operand.is_dynamic()
-                    || operand.ty().kind().is_some_and(|kind| !kind.has_keys());
-            }
-            _ => {}
+        let own = match operand.as_collection() {
+            Some(collection) if collection.kind.has_keys() => continue,
+            Some(collection) => collection.has_known_length().then_some(collection.values().len()),
+            None if !operand.is_unknown() => continue,
+            None => match operand.ty() {
+                Type::Tuple(members) => Some(members.types().len()),
+                Type::Dynamic | Type::List(_) | Type::Set(_) => None,
+                _ => continue,
+            },
+        };
+        waits |= own.is_none() || operand.is_unknown();
+        if own.is_some_and(|own| *length.get_or_insert(own) != own) {
+            return Err(
+                Error::new("the lists must all have the same length").in_argument(index + 1)
+            );
         }
     }
     if waits {
@@ -109,6 +112,7 @@ fn render<'a>(
         call.limits()
             .check_text(out.len().saturating_add(verb.width).saturating_add(places) as u64)?;
         call.budget.spend(1 + places as u64 / 8)?;
+        call.budget.spend_on(operand(index))?;
         write(call, &verb, operand(index), out).map_err(|error| error.in_argument(next))?;
     }
     if used < count {

@@ -83,9 +83,11 @@ pub(super) fn cidrsubnet(call: &Call, network: &str, bits: i64, number: &Number)
     let subnet = lengthened(Network::parse(network)?, bits, 1)?;
     let (negative, magnitude) = whole(call, number, 2)?;
     let is_wide = call.profile().functions.wide_networks;
+    // With a shorter prefix, any number goes that stays inside the address.
+    let highest = low_bits(u32::try_from(bits).unwrap_or(subnet.prefix));
     if bits > NARROW_BITS && !is_wide {
         return Err(Error::new("a prefix can grow by at most 32 bits").in_argument(1));
-    } else if (negative && !is_wide) || (bits >= 0 && magnitude > low_bits(bits as u32)) {
+    } else if (negative && !is_wide) || magnitude > highest {
         return Err(Error::new("there is no subnet with this number").in_argument(2));
     }
     // Terraform merges a negative number in as two's complement, then drops the sign.

@@ -112,7 +112,7 @@ fn build(
 ) -> Result<(Regex, Vec<SmolStr>)> {
     const BYTES_PER_STEP: usize = 8;
     let limits = call.limits();
-    let parsed = syntax::parse(text, alphabet, call.profile().functions.regex_aliases, limits)?;
+    let parsed = syntax::parse(call, text, alphabet)?;
     let most_bytes =
         most_bytes.min((limits.get(Limit::ValueSize) / 8).try_into().unwrap_or(usize::MAX));
     let config = Regex::config()

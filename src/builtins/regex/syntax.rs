@@ -4,7 +4,8 @@ use regex_syntax::hir::{Capture, Class, ClassUnicode, Hir, Look, Repetition};
 use smol_str::SmolStr;
 
 use super::classes::{self, range};
-use crate::diagnostic::{Error, Limit, Limits, Result, with_stack};
+use crate::diagnostic::{Error, Limit, Result, with_stack};
+use crate::function::Call;
 
 /// The most copies that counted repetitions may make of anything.
 const MOST_COPIES: u32 = 1000;
@@ -16,15 +17,11 @@ pub(super) struct Parsed {
 }
 
 /// Reads `pattern` for use on text made of `alphabet`. A small alphabet makes a small program.
-pub(super) fn parse(
-    pattern: &str,
-    alphabet: &ClassUnicode,
-    aliases: bool,
-    limits: &Limits,
-) -> Result<Parsed> {
-    let flags = Flags::default();
+pub(super) fn parse(call: &Call, pattern: &str, alphabet: &ClassUnicode) -> Result<Parsed> {
+    call.budget.spend(4 * pattern.len() as u64)?;
+    let (aliases, flags) = (call.profile().functions.regex_aliases, Flags::default());
     let mut parser =
-        Parser { rest: pattern, alphabet, aliases, limits, flags, groups: Vec::new(), ranges: 0 };
+        Parser { call, rest: pattern, alphabet, aliases, flags, groups: Vec::new(), ranges: 0 };
     let tree = parser.alternation(0)?.tree;
     if parser.rest.is_empty() {
         Ok(Parsed { tree, groups: parser.groups })
@@ -69,10 +66,10 @@ impl Piece {
 }
 
 struct Parser<'a> {
+    call: &'a Call<'a>,
     rest: &'a str,
     alphabet: &'a ClassUnicode,
     aliases: bool,
-    limits: &'a Limits,
     flags: Flags,
     groups: Vec<SmolStr>,
     /// Character ranges made so far; a few letters can name hundreds.
@@ -96,7 +93,7 @@ impl<'a> Parser<'a> {
     }
 
     fn alternation(&mut self, depth: u64) -> Result<Piece> {
-        self.limits.check(Limit::Nesting, depth)?;
+        self.call.limits().check(Limit::Nesting, depth)?;
         let mut branches = vec![self.sequence(depth)?];
         while self.eat("|") {
             branches.push(self.sequence(depth)?);
@@ -121,7 +118,7 @@ impl<'a> Parser<'a> {
             } else if self.eat(r"\Q") {
                 let text = self.until(r"\E").unwrap_or_else(|| std::mem::take(&mut self.rest));
                 for c in text.chars() {
-                    let class = self.folded(range(c.into(), c.into()));
+                    let class = self.folded(range(c.into(), c.into()))?;
                     pieces.push(Piece::plain(self.one_of(class)?));
                 }
             } else {
@@ -168,7 +165,7 @@ impl<'a> Parser<'a> {
         if copies > MOST_COPIES {
             return Err(invalid("something is repeated more than 1000 times"));
         }
-        self.limits.check(Limit::Nesting, piece.stacked)?;
+        self.call.limits().check(Limit::Nesting, piece.stacked)?;
         let greedy = self.eat("?") == self.flags.lazy;
         let tree = Hir::repetition(Repetition { min, max, greedy, sub: Box::new(piece.tree) });
         Ok(Piece { tree, copies, stacked: piece.stacked + 1 })
@@ -248,7 +245,7 @@ impl<'a> Parser<'a> {
             class
         } else {
             let code = self.character()?;
-            self.folded(range(code, code))
+            self.folded(range(code, code))?
         };
         self.one_of(class)
     }
@@ -256,16 +253,19 @@ impl<'a> Parser<'a> {
     fn one_of(&mut self, mut class: ClassUnicode) -> Result<Hir> {
         const BYTES_PER_RANGE: u64 = 256;
         self.ranges += class.ranges().len() as u64;
-        self.limits.check(Limit::ValueSize, self.ranges * BYTES_PER_RANGE)?;
+        self.call.limits().check(Limit::ValueSize, self.ranges * BYTES_PER_RANGE)?;
         class.intersect(self.alphabet);
         Ok(Hir::class(Class::Unicode(class)))
     }
 
-    fn folded(&self, mut class: ClassUnicode) -> ClassUnicode {
+    fn folded(&self, mut class: ClassUnicode) -> Result<ClassUnicode> {
         if self.flags.ignore_case {
+            self.call
+                .budget
+                .spend(class.iter().map(|range| range.len() as u64).sum::<u64>() / 16)?;
             class.case_fold_simple();
         }
-        class
+        Ok(class)
     }
 
     /// What follows `[`.
@@ -278,7 +278,7 @@ impl<'a> Parser<'a> {
                 None => self.named_class()?.map_or_else(|| self.character_range(), Ok)?,
             };
             ranges.extend(item.iter());
-            self.limits.check(Limit::ValueSize, ranges.len() as u64 * 64)?;
+            self.call.limits().check(Limit::ValueSize, ranges.len() as u64 * 64)?;
             if self.eat("]") {
                 return Ok(negated(ClassUnicode::new(ranges), negate));
             }
@@ -292,17 +292,18 @@ impl<'a> Parser<'a> {
         if last < first {
             return Err(invalid("a character range is reversed"));
         }
-        Ok(self.folded(range(first, last)))
+        self.folded(range(first, last))
     }
 
     fn posix_class(&mut self) -> Result<Option<ClassUnicode>> {
-        let found = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]"));
-        let Some((name, rest)) = found else { return Ok(None) };
+        let Some(rest) = self.rest.strip_prefix("[:") else { return Ok(None) };
+        self.call.budget.spend_bytes(rest.len() as u64)?;
+        let Some((name, rest)) = rest.split_once(":]") else { return Ok(None) };
         self.rest = rest;
         let positive = name.strip_prefix('^');
         let class = classes::posix(positive.unwrap_or(name));
         let class = class.ok_or_else(|| invalid("a `[:name:]` class is unknown"))?;
-        Ok(Some(negated(self.folded(class), positive.is_some())))
+        Ok(Some(negated(self.folded(class)?, positive.is_some())))
     }
 
     /// A class such as `\d` or `\p{Greek}`.
@@ -325,7 +326,8 @@ impl<'a> Parser<'a> {
             _ => self.next().and_then(|name| classes::unicode(&name.to_string(), self.aliases)),
         };
         let class = class.ok_or_else(|| invalid(r"a `\p` names no Unicode category or script"))?;
-        Ok(Some(negated(self.folded(class), negate)))
+        self.call.budget.spend(20 + class.ranges().len() as u64)?;
+        Ok(Some(negated(self.folded(class)?, negate)))
     }
 
     /// One code point, perhaps escaped. It may be a surrogate, which no text contains.

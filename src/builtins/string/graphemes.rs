@@ -45,7 +45,7 @@ pub(crate) fn starts(text: &str, profile: &FunctionProfile) -> impl Iterator<Ite
             }
             // Joining Indic conjuncts came after the Unicode 15.0 that Terraform follows.
             Some(before) if !starts_today && (before != JOINER || c < '\u{2000}') => {
-                !apart('a', before) && apart('a', c)
+                c.is_alphabetic() && !apart('a', before) && apart('a', c)
             }
             _ => starts_today,
         };

@@ -9,7 +9,7 @@ use super::resolve::{Style, resolve};
 use super::scan::Scanner;
 use crate::diagnostic::{Limit, Limits, Result, with_stack};
 use crate::dialect::FunctionProfile;
-use crate::value::{Collection, Value, compose};
+use crate::value::{Collection, Type, Value, compose};
 
 const CORE_TAGS: &str = "tag:yaml.org,2002:";
 const LONGEST_KEY: usize = 1024;
@@ -28,7 +28,7 @@ pub(crate) fn read(text: &str, profile: &FunctionProfile, limits: &Limits) -> Re
         return Err(scanner.error("a control character must be written as an escape"));
     }
     let (anchors, handles) = Default::default();
-    Reader { scanner, profile, limits, anchors, handles, depth: 0, weight: 0 }.document()
+    Reader { scanner, profile, limits, anchors, handles, depth: 0, weight: 0, effort: 0 }.document()
 }
 
 struct Reader<'a> {
@@ -40,6 +40,8 @@ struct Reader<'a> {
     depth: u64,
     /// Of what has been read so far, with each alias counted in full.
     weight: u64,
+    /// The steps that its numbers take to read and print.
+    effort: u64,
 }
 
 #[derive(Default)]
@@ -360,17 +362,31 @@ impl<'a> Reader<'a> {
         Ok(Properties { anchor: outer.anchor.or(own.anchor), tag: outer.tag.or(own.tag) })
     }
 
+    fn scalar(&mut self, text: &str, style: Style, tag: Option<&str>) -> Result<Value> {
+        let value =
+            resolve(text, style, tag, self.profile).map_err(|reason| self.scanner.error(reason))?;
+        if let Some(number) = value.as_number() {
+            self.effort += u64::from(number.effort());
+            self.limits.check(Limit::Steps, self.effort)?;
+            self.count(number.weight())?;
+        }
+        Ok(value)
+    }
+
     fn value(&mut self, (properties, content): Node<'a>) -> Result<Value> {
         let value = match (content, properties.tag) {
-            (Content::Scalar(text, style), tag) => resolve(&text, style, tag, self.profile)
-                .map_err(|reason| self.scanner.error(reason))?,
+            // A block is always a string, yet is first read as a plain scalar: `yes` gives "true".
+            (Content::Scalar(text, Style::Block), None) => self
+                .scalar(&text, Style::Block, None)?
+                .to_text()
+                .map_or(Value::null(Type::String), Value::composed),
+            (Content::Scalar(text, style), tag) => self.scalar(&text, style, tag)?,
             (Content::Alias(value), None) if properties.anchor.is_none() => value,
             (Content::Collection(value), None) => value,
             (Content::Collection(value), Some("seq")) if value.as_slice().is_some() => value,
             (Content::Collection(value), Some("map")) if value.as_slice().is_none() => value,
             _ => return Err(self.scanner.error("this node cannot have that tag or anchor")),
         };
-        self.count(value.as_number().map_or(0, |number| number.weight()))?;
         if let Some(anchor) = properties.anchor.and_then(|name| self.anchors.get_mut(name)) {
             *anchor = Anchor { open: anchor.open - 1, value: Some(value.clone()) };
         }

@@ -3,7 +3,7 @@
 use crate::codec::base64;
 use crate::codec::timestamp::{TimeSyntax, Timestamp};
 use crate::dialect::FunctionProfile;
-use crate::value::{Number, Type, Value};
+use crate::value::{Number, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
@@ -25,14 +25,7 @@ pub(super) fn resolve(
 ) -> Resolved<Value> {
     let Some(tag) = tag else {
         let value = if style == Style::Quoted { None } else { implicit(text, true, profile)? };
-        return Ok(match value {
-            None => text.into(),
-            // A block is always a string, yet is first read as a plain scalar: `yes` gives "true".
-            Some(value) if style == Style::Block => {
-                value.to_text().map_or(Value::null(Type::String), Value::composed)
-            }
-            Some(value) => value,
-        });
+        return Ok(value.unwrap_or_else(|| text.into()));
     };
     match tag {
         "str" => return Ok(text.into()),

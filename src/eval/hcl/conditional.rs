@@ -151,9 +151,7 @@ impl Interpreter<'_> {
                     Err(error) if error.halts() => return Err(error),
                     found => found.is_ok_and(|(value, _)| value.may_yield_marks()),
                 },
-                NodeKind::Bound(slot) => {
-                    self.bound.get(slot as usize).is_some_and(Value::may_yield_marks)
-                }
+                NodeKind::Bound(slot) => self.bound.get(slot).is_some_and(Value::may_yield_marks),
                 NodeKind::Call { name, .. } => self
                     .run
                     .environment

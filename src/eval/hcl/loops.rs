@@ -7,7 +7,7 @@ use super::Interpreter;
 use super::construct::Text;
 use crate::diagnostic::{Error, ErrorKind, Limit, Result};
 use crate::syntax::ast::{Loop, LoopResult, NodeId};
-use crate::value::{Collection, Kind, Marks, Needs, Number, Refinement, Type, Value};
+use crate::value::{Marks, Needs, Refinement, Type, Value};
 
 /// What a loop has gathered so far.
 #[derive(Default)]
@@ -36,52 +36,43 @@ impl Interpreter<'_> {
         }
         if !source.is_dynamic() {
             harvest.marks = source.marks();
-            let slot = self.bound.len();
-            self.bound.extend([Value::NULL, Value::NULL]);
             let outer = self.handles_secrets;
             self.handles_secrets |= !source.marks().is_empty();
-            let outcome = self.run_loop(spec, source.bare().as_collection(), &mut harvest);
+            let outcome = self.run_loop(spec, source.bare(), &mut harvest);
             self.handles_secrets = outer;
-            self.bound.truncate(slot);
             outcome?;
         }
         self.reap(spec, harvest)
     }
 
-    fn run_loop(
-        &mut self,
-        spec: &Loop,
-        source: Option<&Collection>,
-        harvest: &mut Harvest,
-    ) -> Result<()> {
-        let slot = self.bound.len() - 2;
+    fn run_loop(&mut self, spec: &Loop, source: &Value, harvest: &mut Harvest) -> Result<()> {
         if let Some(filter) = spec.filter {
             // Terraform tries the filter on unknowns first, so a bad one fails with no elements too.
-            self.bound[slot..].fill(Value::unknown_of(Type::Dynamic));
-            let (trial, error) = self.eval_forgiving(filter, true)?;
+            self.bound.open(Value::unknown_of(Type::Dynamic));
+            let tried = self.eval_forgiving(filter, true);
+            self.bound.close();
+            let (trial, error) = tried?;
             if let Some(error) =
                 error.or_else(|| self.rules.convert_non_null(&trial, &Type::Bool).err())
             {
                 return Err(self.blame(error, filter));
             }
-            if source.is_none() {
+            if source.is_unknown() {
                 harvest.marks |= trial.marks();
             }
         }
-        let Some(source) = source else { return Ok(()) };
-        self.run.budget.spend(source.values().len() as u64)?;
-        for (index, element) in source.values().iter().enumerate() {
-            self.bound[slot] = match source.kind {
-                Kind::List | Kind::Tuple => Number::from_length(index).into(),
-                Kind::Map | Kind::Object => Value::composed(source.names()[index].clone()),
-                Kind::Set => element.clone(),
-            };
-            self.bound[slot + 1] = element.clone();
-            if spec.filter.map_or(Ok(true), |filter| self.passes(filter, harvest))? {
-                self.gather(spec, harvest)?;
-            }
-        }
-        Ok(())
+        let Some(count) = source.as_collection().map(|source| source.values().len()) else {
+            return Ok(());
+        };
+        self.run.budget.spend(count as u64)?;
+        self.bound.open(source.clone());
+        let outcome = (0..count).try_for_each(|index| {
+            self.bound.visit(index);
+            let passes = spec.filter.map_or(Ok(true), |filter| self.passes(filter, harvest))?;
+            if passes { self.gather(spec, harvest) } else { Ok(()) }
+        });
+        self.bound.close();
+        outcome
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 //! type that it would have had, and evaluation goes on.
 
 mod advice;
+mod bound;
 mod call;
 mod conditional;
 mod construct;
@@ -25,8 +26,7 @@ struct Interpreter<'a> {
     ast: &'a Ast,
     expr: Expr,
     bindings: Bindings<'a>,
-    /// The key and value of each open `for`.
-    bound: Vec<Value>,
+    bound: bound::Bound,
     depth: u64,
     mode: Mode,
     forgiven: Forgiven,
@@ -59,7 +59,7 @@ pub(super) fn evaluate(run: Run<'_>, ast: &Ast, expr: Expr, scope: &dyn Scope) -
         ast,
         expr,
         bindings: Bindings::new(ast, scope, run.budget),
-        bound: Vec::new(),
+        bound: bound::Bound::default(),
         depth: 0,
         mode: Mode::Reporting,
         forgiven: Forgiven::default(),
@@ -110,7 +110,11 @@ impl Interpreter<'_> {
         match ast.node(id).kind {
             NodeKind::Literal(ref value) => Ok(value.clone()),
             NodeKind::Reference(index) => self.reference(index),
-            NodeKind::Bound(slot) => Ok(self.bound[slot as usize].clone()),
+            NodeKind::Bound(slot) => self
+                .bound
+                .get(slot)
+                .cloned()
+                .ok_or_else(|| Error::new("this variable belongs to a `for` around it")),
             NodeKind::Traversal { target, steps } => self.traversal(target, ast.steps(steps)),
             NodeKind::Parenthesized(inner) | NodeKind::Interpolation(inner) => self.eval(inner),
             NodeKind::Unary { operator, operand } => {

@@ -41,7 +41,7 @@ impl Interpreter<'_> {
         let node = self.ast.node(id);
         let (start, steps) = match node.kind {
             NodeKind::Reference(index) => self.bindings.peek(index)?,
-            NodeKind::Bound(slot) => (self.bound.get(slot as usize)?, &[][..]),
+            NodeKind::Bound(slot) => (self.bound.get(slot)?, &[][..]),
             _ => return None,
         };
         let (value, rest) = self.walk(start, steps);

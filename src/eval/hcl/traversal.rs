@@ -15,10 +15,10 @@ impl<'a> Interpreter<'a> {
         let (start, steps) = match &self.ast.node(id).kind {
             _ if self.run.observer.is_some() => return None,
             NodeKind::Literal(value) => return Some(value),
-            NodeKind::Bound(slot) => return self.bound.get(*slot as usize),
+            NodeKind::Bound(slot) => return self.bound.get(*slot),
             NodeKind::Reference(index) => self.bindings.peek(*index)?,
             NodeKind::Traversal { target, steps } => match self.ast.node(*target).kind {
-                NodeKind::Bound(slot) => (self.bound.get(slot as usize)?, self.ast.steps(*steps)),
+                NodeKind::Bound(slot) => (self.bound.get(slot)?, self.ast.steps(*steps)),
                 _ => return None,
             },
             _ => return None,

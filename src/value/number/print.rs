@@ -149,7 +149,7 @@ pub(super) fn expansion(exponent: i64, places: i64) -> impl Fn(BigUint) -> Decim
     move |units| {
         let scaled = if places > 0 { units * &fives } else { units } << twos.max(0);
         let lost = twos.min(0).unsigned_abs();
-        let exact = scaled.trailing_zeros() >= Some(lost);
+        let exact = scaled.trailing_zeros().is_none_or(|zeros| zeros >= lost);
         let (whole, remainder) = match scaled >> lost {
             scaled if places < 0 => scaled.div_rem(&fives),
             scaled => (scaled, BigUint::ZERO),
