@@ -118,7 +118,8 @@ pub(crate) fn quote(source: &Source, span: Span) -> String {
     let Range { start, end } = span.range();
     let looked_at = source.text().floor_char_boundary(end.min(start + 16 * WIDTH));
     let text = masked(source, start..looked_at);
-    let line = Vec::from_iter(text.lines().map(str::trim)).join(" ");
+    let line = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.starts_with("# ")))
+        .join(" ");
     match line.char_indices().nth(WIDTH) {
         None if looked_at == end => line,
         cut => format!("{}...", &line[..cut.map_or(line.len(), |(at, _)| at)]),

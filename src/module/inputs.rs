@@ -327,7 +327,13 @@ impl Climber<'_> {
             if root.variables.keys().any(|name| is_secret(name)) {
                 source.conceal(Span::from(0..source.text().len()));
             }
-            error.without_concealed_text()
+            let error = error.without_concealed_text();
+            let is_misnamed = source.text().starts_with('{') && !source.name().ends_with(".json");
+            if is_misnamed {
+                error.with_hint("a JSON file needs a name that ends in `.json`")
+            } else {
+                error
+            }
         })?;
         let secrets =
             body.attributes.iter().filter(|attribute| is_secret(ast.name(attribute.name)));

@@ -86,6 +86,11 @@ impl Module {
         &self.0.engine
     }
 
+    /// Whether its folder has no configuration file at all.
+    pub fn is_empty(&self) -> bool {
+        !self.0.tree.root().has_files
+    }
+
     /// The errors that hold whatever the inputs are, such as undeclared references and cycles.
     pub fn diagnostics(&self) -> &[Error] {
         &self.0.diagnostics

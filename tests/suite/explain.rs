@@ -24,6 +24,7 @@ module "pool" {
   for_each = toset(["a"])
   count_of = var.replicas
 }
+locals { labels = { stage = upper(var.env), size = local.size } }
 "#;
 
 fn module() -> Folder {
@@ -34,12 +35,13 @@ fn module() -> Folder {
 #[test]
 fn traces_read_well() {
     let folder = module();
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 15] = [
         ("branches_and_failed_tries", &["local.size"]),
         ("variable_from_an_argument", &["-var", "env=prod", "local.size"]),
         ("comparison_across_types", &["var.replicas == 3"]),
         ("conversions", &[r#""true" ? var.replicas + 1 : "none""#]),
         ("child_module", &[r#"module.pool["a"].total"#]),
+        ("one_attribute_of_a_local", &["local.labels.stage"]),
         ("repeated_local", &["[local.is_prod, !local.is_prod]"]),
         ("short_circuit", &["local.is_prod && var.settings.tier > 1"]),
         ("unknown", &[r#"var.owner == "" ? aws_db_instance.main.arn : "none""#]),

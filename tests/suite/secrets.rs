@@ -93,7 +93,7 @@ const USES: &[&str] = &[
     "\"%{ for a in @ }${a}%{ endfor }\"",
     "@ ? 1 : 2",
     "true ? @ : [[]]",
-    "false ? @ : {}",
+    "false ? @ : 1",
     "[for a in @ : a]",
     "[for a in @ : a + 1]",
     "[for k, v in @ : { a = 1 }[k]]",

@@ -97,5 +97,5 @@ pub fn read_json(path: &Path) -> Result<Value> {
         |reason: &dyn std::fmt::Display| Error::new(format!("cannot read {path:?}: {reason}"));
     let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
     let json = serde_json::from_str(text.trim_start_matches('\u{feff}'));
-    Value::from_json(&json.map_err(|error| refuse(&error))?)
+    Value::from_json(&json.map_err(|error| refuse(&format_args!("invalid JSON: {error}")))?)
 }

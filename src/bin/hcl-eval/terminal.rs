@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use hcl_eval::{Error, Report, escape_controls};
+use hcl_eval::{Error, ErrorKind, Report, escape_controls};
 
 use crate::options::Options;
 
@@ -48,6 +48,11 @@ pub fn finish(outcome: Outcome, options: &Options) -> ExitCode {
 
 /// Prints an error on standard error.
 pub fn report(error: &Error, options: &Options) {
+    let mut error = error.clone();
+    if let ErrorKind::Limit { limit, .. } = *error.kind() {
+        error =
+            error.with_hint(format!("if the input is trusted, raise it with `--limit {limit}=N`"));
+    }
     eprint(error.report(), options);
 }
 

@@ -69,6 +69,12 @@ impl Validate {
             Err(error) => return Findings { errors: error.into_all(), ..Findings::default() },
         };
         let mut warnings = module.warnings();
+        if module.is_empty() {
+            warnings.push(
+                Error::new("this folder has no .tf or .tf.json file")
+                    .with_hint("name the module's folder with `-C DIR`"),
+            );
+        }
         let mut errors = match self.inputs.instantiate(&module) {
             Ok(configuration) => {
                 warnings.extend(configuration.warnings());

@@ -89,12 +89,14 @@ pub struct Provenance<'a> {
     description: String,
     place: Option<Place>,
     definition: Option<(&'a Ast, Expr, Box<dyn Scope + 'a>)>,
+    /// How many names of the reference lead to the definition.
+    pub(crate) names: usize,
 }
 
 impl<'a> Provenance<'a> {
     /// An origin in words, such as "set by the environment", with its place if it has one.
     pub fn new(description: impl Into<String>, place: Option<Place>) -> Self {
-        Self { description: description.into(), place, definition: None }
+        Self { description: description.into(), place, definition: None, names: 0 }
     }
 
     /// An expression for the trace to follow. `address` tells it from every other one.
@@ -104,7 +106,7 @@ impl<'a> Provenance<'a> {
         expr: Expr,
         scope: impl Scope + 'a,
     ) -> Self {
-        Self { description: address, place: None, definition: Some((ast, expr, Box::new(scope))) }
+        Self { definition: Some((ast, expr, Box::new(scope))), ..Self::new(address, None) }
     }
 }
 

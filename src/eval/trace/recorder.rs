@@ -106,9 +106,10 @@ impl Recorder<'_> {
         let mut size = frame.size;
         if let NodeKind::Reference(index) = ast.node(node).kind
             && !frame.speculative
-            && let Some(origin) = scope.provenance(&Reference::new(ast, ast.reference(index)))
+            && let reference = Reference::new(ast, ast.reference(index))
+            && let Some(provenance) = scope.provenance(&reference)
         {
-            size += self.follow(origin, &mut trace);
+            size += self.follow(provenance, &reference, &mut trace);
         }
         let step = Step { node, trace, speculative: frame.speculative, is_literal };
         self.with_parent(|parent| parent.keep(step, size));
@@ -123,12 +124,25 @@ impl Recorder<'_> {
     /// Adds where a reference has its value from, and returns how many steps that took.
     ///
     /// A definition is evaluated afresh, because its scope may have computed it long ago.
-    fn follow(&self, origin: Provenance<'_>, trace: &mut Trace) -> usize {
-        let Provenance { description, place, definition } = origin;
-        let Some((ast, expr, scope)) = definition else {
+    fn follow(
+        &self,
+        provenance: Provenance<'_>,
+        reference: &Reference<'_>,
+        trace: &mut Trace,
+    ) -> usize {
+        let Provenance { mut description, place, definition, names } = provenance;
+        let Some((ast, mut expr, scope)) = definition else {
             trace.remarks.push(Remark::Origin(description, place));
             return 0;
         };
+        // A failure may lie in any attribute; a value comes only from the one that is read.
+        for name in
+            (names..).map_while(|position| reference.name(position)).filter(|_| !trace.has_failed())
+        {
+            let Some(root) = attribute(ast, expr.root, name) else { break };
+            expr.root = root;
+            description.extend([".", name]);
+        }
         if !self.followed.borrow_mut().insert(description) {
             trace.remarks.push(Remark::Repeated);
             return 0;
@@ -143,6 +157,17 @@ impl Recorder<'_> {
         trace.steps.push(Trace { role: Role::Definition, ..definition });
         frame.size
     }
+}
+
+/// What gives an object its attribute `name`, if the object and all its keys are written out.
+fn attribute(ast: &Ast, object: NodeId, name: &str) -> Option<NodeId> {
+    let NodeKind::Object(pairs) = ast.node(object).kind else { return None };
+    let mut found = None;
+    for &[key, value] in ast.children(pairs).as_chunks().0 {
+        let NodeKind::Literal(key) = &ast.node(key).kind else { return None };
+        found = if key.as_str() == Some(name) { Some(value) } else { found };
+    }
+    found
 }
 
 impl Frame {

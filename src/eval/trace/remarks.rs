@@ -83,9 +83,11 @@ impl Parts<'_> {
     }
 
     fn decided(&mut self, (taken, other): (NodeId, NodeId)) {
+        // The common type could name the attributes of a secret in the other branch.
+        let has_secret = self.steps.iter().any(|step| step.trace.is_marked());
         if let Some(step) = self.steps.iter_mut().find(|step| step.node == taken) {
             step.trace.role = Role::Taken;
-            if let Some(result) = self.trace.value() {
+            if let Some(result) = self.trace.value().filter(|_| !has_secret) {
                 note_conversion(self.rules, &mut step.trace, &result.ty());
             }
         }

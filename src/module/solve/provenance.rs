@@ -14,26 +14,33 @@ impl<'a> Site<'a> {
         let environment = &*solver.module.0.engine.0;
         let budget = Budget::new(&environment.limits);
         let run = Run::new(environment, &budget);
-        match &solver.item(frame, id).kind {
+        let (mut provenance, names) = match &solver.item(frame, id).kind {
             ItemKind::Local(formula) => {
-                Some(defined(solver.address(frame, id), formula, solver.site(frame)))
+                (defined(solver.address(frame, id), formula, solver.site(frame)), names)
             }
-            ItemKind::Variable(variable) => self.variable_provenance(id, variable, run),
+            ItemKind::Variable(variable) => (self.variable_provenance(id, variable, run)?, names),
             ItemKind::Call(_) => {
-                let (instance, name) = self.pick(id, reference, names, run)?;
+                let (instance, at) = self.pick(id, reference, names, run)?;
                 let node = solver.module.0.tree.child(solver.node_of(frame), id)?;
-                self.output_provenance(solver.called_frame(instance, node, run).ok()?, name)
+                let called = solver.called_frame(instance, node, run).ok()?;
+                (self.output_provenance(called, reference.name(at)?)?, at + 1)
             }
             // A plan may replace the value, or mark it.
             ItemKind::Resource(resource) if solver.recording.is_none() => {
-                let (instance, name) = self.pick(id, reference, names, run)?;
+                let (instance, at) = self.pick(id, reference, names, run)?;
+                let name = reference.name(at)?;
                 let argument =
                     resource.content.arguments.iter().find(|argument| argument.name == name)?;
                 let address = format!("{}.{name}", solver.instance_address(instance, run).ok()?);
-                Some(defined(address, &argument.value, solver.instance_site(instance, run).ok()?))
+                (
+                    defined(address, &argument.value, solver.instance_site(instance, run).ok()?),
+                    at + 1,
+                )
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        provenance.names = names;
+        Some(provenance)
     }
 
     fn variable_provenance(
@@ -102,14 +109,14 @@ impl<'a> Site<'a> {
         })
     }
 
-    /// The instance of a block that a reference names outright, and the attribute that it reads.
-    fn pick<'r>(
+    /// The instance of a block that a reference names outright, and where it names the attribute.
+    fn pick(
         &self,
         id: ItemId,
-        reference: &Reference<'r>,
+        reference: &Reference<'_>,
         names: usize,
         run: Run<'_>,
-    ) -> Option<(InstanceId, &'r str)> {
+    ) -> Option<(InstanceId, usize)> {
         let expansion = self.solver.expansion(self.frame, id, run).ok()?;
         let (position, attribute) = match self.definition.item(id).repetition() {
             Repetition::Single | Repetition::Enabled(_) => {
@@ -117,7 +124,7 @@ impl<'a> Site<'a> {
             }
             _ => (expansion.position(reference.literal_key(names)?)?, names + 1),
         };
-        Some((InstanceId { frame: self.frame, item: id, position }, reference.name(attribute)?))
+        Some((InstanceId { frame: self.frame, item: id, position }, attribute))
     }
 }
 

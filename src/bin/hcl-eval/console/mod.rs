@@ -64,7 +64,13 @@ impl Console {
 fn read_piped(mut state: State<'_>) -> Outcome {
     let mut lines = io::stdin().lock().lines();
     while let Some(line) = lines.next() {
-        let mut input = line?;
+        let mut input = match line {
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                state.fail(&Error::new("a line of the input is not UTF-8 text"));
+                continue;
+            }
+            line => line?,
+        };
         while state.is_incomplete(&input)
             && let Some(next) = lines.next()
         {
@@ -113,13 +119,15 @@ impl State<'_> {
                 .into()),
         };
         match outcome {
-            Err(Failure::Error(error)) => {
-                report(&error, self.options);
-                self.has_failed = true;
-            }
+            Err(Failure::Error(error)) => self.fail(&error),
             other => other?,
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    fn fail(&mut self, error: &Error) {
+        report(error, self.options);
+        self.has_failed = true;
     }
 
     fn evaluate(&self, text: &str, explain: bool) -> Outcome {
