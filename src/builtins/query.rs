@@ -7,7 +7,7 @@ use super::shape::{Shape, any_list, at_least, common_type, first_type, known_ind
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::dialect::Dialects;
 use crate::function::{Call, Cost, DYNAMIC, Function, MARKS, NULL, Raw, Rest, UNKNOWN};
-use crate::value::{Kind, Number, Refinement, Type, Value};
+use crate::value::{Kind, Needs, Number, Refinement, Type, Value};
 
 pub(super) const ROWS: &[Row] = &[
     row("alltrue(list)", Dialects::CURRENT, || on_bools(Function::new(alltrue)))
@@ -87,13 +87,18 @@ fn coalesce(call: &Call, Rest(values): Rest<Raw<{ NULL | UNKNOWN | DYNAMIC }>>) 
     for (index, value) in values.iter().enumerate().filter(|(_, value)| !value.is_null()) {
         let value = call.rules().convert(value, &ty).map_err(|error| error.in_argument(index))?;
         if value.is_unknown() && !value.is_settled() {
-            return Ok(Value::unknown_of(ty));
+            return Ok(unknown_like(&value, ty));
         }
         if ty != Type::String || value.as_str() != Some("") {
             return Ok(value);
         }
     }
     Err(Error::new("every argument is null or an empty string"))
+}
+
+/// The arguments after an unknown one may never matter, so the result waits for that one alone.
+fn unknown_like(first: &Value, ty: Type) -> Value {
+    Value::pending(ty, Refinement::default(), Needs::of([first]))
 }
 
 fn coalescelist(
@@ -108,7 +113,7 @@ fn coalescelist(
     let is_empty =
         |list: &Value| list.as_slice().map_or(list.is_null() && skips_null, <[_]>::is_empty);
     match lists.iter().find(|list| !is_empty(list)) {
-        Some(list) if list.is_unknown() => Ok(Value::unknown_of(Type::Dynamic)),
+        Some(list) if list.is_unknown() => Ok(unknown_like(list, Type::Dynamic)),
         Some(list) if list.is_null() => Err(Error::new("a list is null")),
         Some(list) => Ok(list.0.clone()),
         None => Err(Error::new("every list is empty")),

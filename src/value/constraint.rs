@@ -124,7 +124,7 @@ impl Defaults {
                             }
                             (given, stand_in) => given.or(stand_in.as_ref())?,
                         };
-                        Some(fill(defaults, value, ty))
+                        Some(filled_by(stand_in.as_ref(), fill(defaults, value, ty)))
                     },
                 );
                 match values.clone().collect() {
@@ -141,5 +141,19 @@ impl Defaults {
             }
             _ => value.clone(),
         }
+    }
+}
+
+/// An unknown attribute cannot turn out null if a default would then stand in for it.
+fn filled_by(stand_in: Option<&Value>, value: Value) -> Value {
+    match value.as_unknown() {
+        Some(unknown)
+            if unknown.ty != Type::Dynamic && stand_in.is_some_and(|given| !given.is_null()) =>
+        {
+            let refinement = Refinement { not_null: true, ..unknown.refinement.clone() };
+            Value::pending(unknown.ty.clone(), refinement, unknown.needs.clone())
+                .with_marks(value.marks())
+        }
+        _ => value,
     }
 }
