@@ -3,10 +3,8 @@
 use chumsky::prelude::*;
 
 use super::ast::{NodeId, NodeKind};
-use super::rules::{
-    Input, Matched, Outcome, Rule, accept, child, expect, nested, node, peek, token,
-};
-use super::token::{Kind, Token};
+use super::rules::{Input, Outcome, Rule, accept, child, expect, nested, node, peek, token};
+use super::token::Kind;
 use crate::value::{BinaryOperator, UnaryOperator, Value};
 
 /// The rule for what stands between operators.

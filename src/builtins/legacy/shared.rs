@@ -12,7 +12,7 @@ use crate::builtins::{encoding, file, network, regex, time};
 use crate::codec::base64;
 use crate::diagnostic::{Error, Result};
 use crate::dialect::Dialects;
-use crate::function::{Call, Function};
+use crate::function::Call;
 use crate::value::legacy::Datum;
 
 const BOTH: Dialects = Dialects::LEGACY;

@@ -9,7 +9,6 @@ use crate::syntax::rules::{
     Input, Matched, Outcome, Rule, before, expect, located, nested, peek, token, unexpected,
 };
 use crate::syntax::token::{Kind, Token};
-use crate::value::Number;
 
 #[derive(Logos)]
 #[logos(skip r"[ \t\r\n]+")]

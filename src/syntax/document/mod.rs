@@ -9,7 +9,7 @@ mod values;
 
 use logos::Logos;
 
-use super::ast::{Body, NodeKind, Shape};
+use super::ast::{Body, Shape};
 use super::builder::Builder;
 use super::fragment::{Decoded, Fragment};
 use super::rules::run;

@@ -7,9 +7,9 @@ use super::template::decode;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Attribute, Block, Body, Name};
 use crate::syntax::rules::{
-    Input, Matched, Outcome, Rule, State, expect, located, nested, peek, peek_second, token,
+    Input, Matched, Outcome, Rule, expect, located, nested, peek, peek_second, token,
 };
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::Kind;
 
 pub(super) fn file<'a>() -> impl Rule<'a, Body> {
     token(Kind::Newline).or_not().ignore_then(custom(items))

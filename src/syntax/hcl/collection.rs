@@ -9,7 +9,7 @@ use crate::syntax::rules::{
     Input, Matched, Outcome, Rule, State, before, child, expect, located, node, peek, peek_second,
     token, unexpected,
 };
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::Kind;
 
 pub(super) fn tuple(input: &mut Input<'_, '_>) -> Outcome<NodeId> {
     let comprehension = for_expression(expression().map(|value| (LoopResult::Tuple, value)))

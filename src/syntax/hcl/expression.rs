@@ -8,11 +8,10 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{Name, NodeId, NodeKind, Step, StepKind};
 use crate::syntax::common::{self, constant, items, parenthesized, unary};
 use crate::syntax::rules::{
-    Input, Matched, Outcome, Rule, State, accept, expect, located, nested, node, peek, peek_second,
-    token, unexpected,
+    Input, Matched, Outcome, Rule, State, accept, expect, peek, peek_second, token, unexpected,
 };
 use crate::syntax::token::{Kind, Token};
-use crate::value::{Number, UnaryOperator, Value};
+use crate::value::{UnaryOperator, Value};
 
 pub(super) fn expression<'a>() -> impl Rule<'a, NodeId> {
     common::expression(operand)

@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{NodeId, NodeKind, Step, StepKind};
 use crate::syntax::common::{self, constant, items, parenthesized, unary};
 use crate::syntax::rules::{
-    Input, Matched, Outcome, Rule, child, expect, located, nested, node, peek, peek_second, token,
+    Input, Matched, Outcome, Rule, child, expect, located, node, peek, peek_second, token,
     unexpected,
 };
 use crate::syntax::token::{Kind, Token};
