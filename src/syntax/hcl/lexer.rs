@@ -95,6 +95,7 @@ impl Lexer<'_, '_> {
                     if self.context == Context::Quotes { self.quoted()? } else { self.lines()? }
                 }
                 Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace => self.close(kind, span),
+                Kind::Star if self.last == Kind::OpenBracket => self.splat(span),
                 Kind::OpenQuote => {
                     self.open(kind, span, Context::Quotes);
                     self.quoted()?;
@@ -134,6 +135,18 @@ impl Lexer<'_, '_> {
             Context::Body | Context::Attribute => self.last != Kind::Newline,
             _ => false,
         }
+    }
+
+    /// The brackets of `[*]` hide no newlines.
+    fn splat(&mut self, star: Span) {
+        if let Some(&(outside, opening)) = self.outer.last() {
+            self.context = outside;
+            let gap = Span { start: opening.end, end: star.start };
+            if self.newline_counts() && self.fragment.text[gap.range()].contains('\n') {
+                self.push(Kind::Newline, gap);
+            }
+        }
+        self.push(Kind::Star, star);
     }
 
     /// A name straight after `{` or `%{`, where some are keywords.
