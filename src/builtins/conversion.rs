@@ -55,6 +55,8 @@ fn convert(arguments: &mut dyn Deferred) -> Result<Value> {
         Value::pending(constraint.ty, Refinement::default(), Needs::of([&value]))
     } else {
         let converted = constraint.apply(&value.unmarked(), arguments.rules());
+        arguments.budget().spend_on(&value)?;
+        converted.iter().try_for_each(|converted| arguments.budget().spend_on(converted))?;
         converted.map_err(|error| {
             if marks.is_empty() { error } else { error.redacted() }.in_argument(0)
         })?

@@ -309,6 +309,17 @@ impl Error {
             )
     }
 
+    /// About how many bytes a copy of it takes.
+    pub(crate) fn weight(&self) -> u64 {
+        let quoted = match &self.0.kind {
+            ErrorKind::Invalid(text) | ErrorKind::Denied(text) => text.len(),
+            ErrorKind::Validation(text) | ErrorKind::Conversion { path: text, .. } => text.len(),
+            ErrorKind::Missing { name, .. } => name.len(),
+            _ => 0,
+        };
+        (size_of::<Details>() + quoted) as u64 + self.causes().iter().map(Self::weight).sum::<u64>()
+    }
+
     /// Drops whatever may quote a sensitive input.
     pub(crate) fn redacted(mut self) -> Self {
         const WITHHELD: &str = "the reason is withheld, because it involves a sensitive value";

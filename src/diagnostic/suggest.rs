@@ -6,6 +6,7 @@ pub(crate) fn nearest<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
     const LONGEST_NAME: usize = 128;
+    const MOST_COMPARED: usize = 2000;
     if name.len() > LONGEST_NAME {
         return None;
     }
@@ -14,6 +15,7 @@ pub(crate) fn nearest<'a>(
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance)
+        .take(MOST_COMPARED)
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_ascii_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerance && distance < name.len())
         .min()

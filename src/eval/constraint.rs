@@ -147,6 +147,7 @@ impl Reader<'_> {
                 let stand_in = constraint
                     .apply(&default, self.run.rules())
                     .map_err(|error| error.at(self.ast.node(id).span))?;
+                self.run.budget.spend(stand_in.weight() / 4)?;
                 return Ok((Some(stand_in), constraint));
             }
         };

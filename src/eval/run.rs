@@ -2,7 +2,7 @@
 
 use super::Scope;
 use super::vars::TemplateVars;
-use crate::diagnostic::{Limit, Result, Source, with_stack};
+use crate::diagnostic::{Class, Limit, Result, Source, with_stack};
 use crate::function::{Budget, Call, Environment, Renderer};
 use crate::syntax::ast::{Ast, Expr, NodeId};
 use crate::syntax::parse_template;
@@ -56,6 +56,10 @@ impl<'a> Run<'a> {
         })
         .and_then(|value| value.within(&self.environment.limits))
         .and_then(Value::without_stray_type)
+        .or_else(|error| {
+            let is_charged = error.class() != Class::Limit;
+            self.budget.spend_bytes(if is_charged { error.weight() } else { 0 }).and(Err(error))
+        })
         .map_err(|error| error.at(ast.node(expr.root).span).in_source(&ast.source))
     }
 

@@ -114,6 +114,8 @@ pub(crate) trait Deferred {
     fn constraint(&mut self, index: usize) -> Result<Constraint>;
 
     fn rules(&self) -> Rules;
+
+    fn budget(&self) -> &Budget;
 }
 
 /// The context of one call. A built-in that needs it takes `&Call` as its first parameter.

@@ -253,6 +253,10 @@ impl Ast {
         &self.nodes
     }
 
+    pub fn node_count(&self) -> u64 {
+        self.nodes.len() as u64
+    }
+
     pub fn place(&self, id: NodeId) -> Place {
         self.source.place(self.node(id).span)
     }

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::{Kind, Refinement, Repr, Rules, Type, Value};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Limit, Limits, Result};
 
 #[derive(Clone)]
 pub(crate) struct Constraint {
@@ -31,7 +31,12 @@ impl Constraint {
     /// Fills in what is optional, then converts.
     pub fn apply(&self, value: &Value, rules: Rules) -> Result<Value> {
         match &self.defaults {
-            Some(defaults) => rules.convert(&defaults.fill(value, &self.ty), &self.ty),
+            Some(defaults) => {
+                let mut added = 0;
+                let filled = defaults.fill(value, &self.ty, &mut added);
+                Limits::default().check(Limit::ValueSize, added)?;
+                rules.convert(&filled, &self.ty)
+            }
             None => rules.convert(value, &self.ty),
         }
     }
@@ -75,14 +80,17 @@ impl Defaults {
     }
 
     /// A value of the wrong shape is left for conversion to refuse.
-    fn fill(&self, value: &Value, ty: &Type) -> Value {
-        let fill = |defaults: &Option<Self>, value: &Value, ty| match defaults {
-            Some(defaults) => defaults.fill(value, ty),
+    ///
+    /// `added` sums the weight of the stand-ins, and filling stops once that is too much.
+    fn fill(&self, value: &Value, ty: &Type, added: &mut u64) -> Value {
+        let fill = |defaults: &Option<Self>, value: &Value, ty, added: &mut u64| match defaults {
+            Some(defaults) => defaults.fill(value, ty, added),
             None => value.clone(),
         };
         let is_keyed = ty.kind().map(Kind::has_keys);
         let from = match &value.0 {
-            Repr::Marked(marks, inner) => return self.fill(inner, ty).with_marks(*marks),
+            _ if *added > Limits::default().get(Limit::ValueSize) => return value.clone(),
+            Repr::Marked(marks, inner) => return self.fill(inner, ty, added).with_marks(*marks),
             Repr::Collection(collection) if Some(collection.kind.has_keys()) == is_keyed => {
                 collection
             }
@@ -104,14 +112,17 @@ impl Defaults {
                 value.clone()
             }
             (Self::Elements(defaults), _) => {
-                let values = from.values().iter().map(|value| defaults.fill(value, &ty.parts()[0]));
+                let values =
+                    from.values().iter().map(|value| defaults.fill(value, &ty.parts()[0], added));
                 Value::structure(from.keys().cloned(), values.collect())
             }
             (Self::Tuple(defaults), _)
                 if from.kind == Kind::Tuple && from.values().len() == defaults.len() =>
             {
                 let members = defaults.iter().zip(from.values()).zip(ty.parts());
-                Value::tuple(members.map(|((defaults, value), ty)| fill(defaults, value, ty)))
+                Value::tuple(
+                    members.map(|((defaults, value), ty)| fill(defaults, value, ty, added)),
+                )
             }
             (Self::Object(attributes), Type::Object(members)) => {
                 let values = attributes.iter().zip(members.attributes()).map(
@@ -124,10 +135,14 @@ impl Defaults {
                             }
                             (given, stand_in) => given.or(stand_in.as_ref())?,
                         };
-                        Some(filled_by(stand_in.as_ref(), fill(defaults, value, ty)))
+                        if stand_in.as_ref().is_some_and(|stand_in| std::ptr::eq(stand_in, value)) {
+                            *added = added.saturating_add(value.weight());
+                        }
+                        Some(filled_by(stand_in.as_ref(), fill(defaults, value, ty, added)))
                     },
                 );
-                match values.clone().collect() {
+                let values = Vec::from_iter(values);
+                match values.iter().cloned().collect() {
                     Some(values) => Value::structure(members.keys.clone(), values),
                     None => {
                         let present = members.names().iter().zip(values);

@@ -14,11 +14,17 @@ impl Value {
     pub(crate) fn check_printable(&self, limits: &Limits) -> Result<()> {
         let summary = self.summary();
         let worst = summary.weight.saturating_mul(ESCAPE + 2 * u64::from(summary.depth));
-        let mut room = limits.get(Limit::ValueSize);
-        if (summary.has_unknown || worst > room) && self.print_into(&mut room, 0, 0).is_none() {
-            return Err(limits.exceeded(Limit::ValueSize));
+        if summary.has_unknown || worst > limits.get(Limit::ValueSize) {
+            self.printed_length(limits)?;
         }
         Ok(())
+    }
+
+    /// About how many bytes it prints as, unless that passes the size limit.
+    pub(crate) fn printed_length(&self, limits: &Limits) -> Result<u64> {
+        let mut room = limits.get(Limit::ValueSize);
+        self.print_into(&mut room, 0, 0).ok_or_else(|| limits.exceeded(Limit::ValueSize))?;
+        Ok(limits.get(Limit::ValueSize) - room)
     }
 
     /// Takes its length from `room`, where it is indented by `indent` and has a path of `path` bytes.

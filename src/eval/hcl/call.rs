@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Interpreter, Mode};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::eval::read_constraint;
-use crate::function::{Body, Deferred};
+use crate::function::{Body, Budget, Deferred};
 use crate::syntax::ast::{Expr, NodeId, NodeKind};
 use crate::value::{Constraint, Needs, Refinement, Rules, Type, Value};
 
@@ -144,6 +144,10 @@ impl Deferred for Lazy<'_, '_> {
         let &root =
             self.written.get(index).ok_or_else(|| Error::new("a type must be written out"))?;
         read_constraint(run, ast, Expr { root, ..expr })
+    }
+
+    fn budget(&self) -> &Budget {
+        self.interpreter.run.budget
     }
 
     fn rules(&self) -> Rules {

@@ -7,6 +7,7 @@ use std::{fs, io};
 use super::block::Block;
 use super::secrets;
 use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source};
+use crate::eval::Run;
 use crate::function::Environment;
 use crate::syntax::ast::{Ast, Body, Repeats, Shape};
 use crate::syntax::{parse_file, parse_json_body};
@@ -166,7 +167,7 @@ fn parse_configuration(source: &Source, environment: &Environment) -> Result<(As
 pub(super) fn read_folder(
     folder: &Path,
     relative: &str,
-    environment: &Environment,
+    Run { environment, budget, .. }: Run<'_>,
     failures: &mut Vec<Error>,
 ) -> Result<Vec<File>> {
     let reads_tofu = environment.dialect.profile().modules.tofu_files;
@@ -189,10 +190,15 @@ pub(super) fn read_folder(
         let shown = if relative == "." { name.clone() } else { format!("{relative}/{name}") };
         let source = read_source(&folder.join(name), &shown, &environment.limits);
         match source.and_then(|source| parse_configuration(&source, environment)) {
-            Ok((ast, body)) => files.push(File {
-                contents: Block::file(&Arc::new(ast), body),
-                is_override: stem == "override" || stem.ends_with("_override"),
-            }),
+            Ok((ast, body)) => {
+                // Each file has its own size limit, and this bounds them all together.
+                budget.spend(4 * ast.node_count() + ast.source.text().len() as u64 / 16)?;
+                files.push(File {
+                    contents: Block::file(&Arc::new(ast), body),
+                    is_override: stem == "override" || stem.ends_with("_override"),
+                });
+            }
+            Err(error) if error.halts() => return Err(error),
             Err(error) => failures.push(error),
         }
     }

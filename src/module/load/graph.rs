@@ -111,7 +111,11 @@ impl Graph {
                     .clone()
                     .chain(items.clone().take(1))
                     .map(|(node, item)| format!("{}{}", node.prefix, item.address));
-                let error = Error::from(ErrorKind::Cycle(addresses.collect()));
+                let mut addresses = Vec::from_iter(addresses);
+                if addresses.len() > 2 * MOST_SPELLED {
+                    addresses.splice(MOST_SPELLED..addresses.len() - MOST_SPELLED, ["...".into()]);
+                }
+                let error = Error::from(ErrorKind::Cycle(addresses));
                 let error = items.take(1).fold(error, |error, (_, item)| error.placed(&item.place));
                 diagnostics.push(error.clone());
                 error

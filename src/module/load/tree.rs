@@ -136,7 +136,7 @@ impl Loader<'_> {
         }
         let folder: PathBuf =
             if path == "." { self.root.into() } else { self.root.join(path.as_str()) };
-        let files = read_folder(&folder, path, self.run.environment, &mut self.failures)?;
+        let files = read_folder(&folder, path, self.run, &mut self.failures)?;
         let mut definition = declare(files, self.run, self.diagnostics);
         link(&mut definition, &self.run.environment.dialect.profile().modules, self.diagnostics);
         Ok(self.definitions.entry(path.clone()).or_insert(Arc::new(definition)).clone())

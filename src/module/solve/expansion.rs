@@ -165,7 +165,8 @@ impl Solver {
 
     pub fn instance_address(&self, instance: InstanceId, run: Run<'_>) -> Result<SmolStr> {
         let (key, _) = self.expansion(instance.frame, instance.item, run)?.entry(instance.position);
-        Ok(instance_address(&self.address(instance.frame, instance.item), &key))
+        let address = instance_address(&self.address(instance.frame, instance.item), &key);
+        run.budget.spend_bytes(address.len() as u64).map(|()| address)
     }
 
     /// The frame that an instance of a module call makes of the node `node`.

@@ -71,7 +71,11 @@ impl Solver {
         if variable.constraint.ty.kind().is_some() {
             run.budget.spend_bytes(given.weight() / 8)?;
         }
-        variable.accept(given, run.rules()).map_err(|error| {
+        let before = given.weight();
+        let accepted = variable.accept(given, run.rules()).and_then(|value| {
+            run.budget.spend_bytes(value.weight().saturating_sub(before)).map(|()| value)
+        });
+        accepted.map_err(|error| {
             error.placed(&formula.place()).with_related(
                 item.place.clone(),
                 format!("this is the value for `{}`", item.address),
@@ -115,7 +119,8 @@ impl Solver {
         }
         if frame == ROOT {
             value
-                .check_printable(&run.environment.limits)
+                .printed_length(&run.environment.limits)
+                .and_then(|length| run.budget.spend(length.max(value.weight()) / 8))
                 .map_err(|error| error.placed(&output.value.place()))?;
         }
         let refusal = match frame == ROOT {

@@ -135,7 +135,8 @@ impl Solver {
         let address = self.instance_address(instance, run)?;
         let values = close(&self.get(Cell::Instance(instance), run)?, &address, true);
         // Whoever lists instances prints them, and they may all share one large value.
-        run.budget.spend_bytes(values.weight())?;
+        run.budget
+            .spend_bytes(values.weight() + 2 * values.printed_length(&run.environment.limits)?)?;
         let record = self
             .snapshot()
             .and_then(|snapshot| Some(&snapshot.records[*snapshot.by_address.get(&address)?]));

@@ -139,6 +139,9 @@ impl Solver {
         if let Some(memo) =
             self.cells.borrow().get(&cell).filter(|memo| run.speculative || !memo.is_provisional)
         {
+            // Each reader keeps a copy of an error, which may quote a long value.
+            let copied = memo.result.as_ref().err().filter(|error| !is_limit(error));
+            run.budget.spend_bytes(copied.map_or(0, Error::weight))?;
             return memo.result.clone();
         }
         let (frame, item) = cell.owner();

@@ -53,7 +53,7 @@ fn legacy(name: &str, text: &str) -> Case {
 }
 
 /// Locals of which each is `step` applied to the one before, which `@` stands for.
-fn chain(name: &str, first: &str, step: &str, length: usize) -> Case {
+pub fn chain(name: &str, first: &str, step: &str, length: usize) -> Case {
     let link =
         |at: usize| format!("l{at} = {}\n", step.replace('@', &format!("local.l{}", at - 1)));
     let links = String::from_iter((1..=length).map(link));
@@ -231,6 +231,20 @@ pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
         (legacy("indent", r#"indent(999999999999, "a\nb")"#), ValueSize),
         (legacy("deep parentheses", &nest("(", "1", ")", 50_000)), Nesting),
     ];
+    let long_name = format!("resource \"a\" \"{}\" {{ count = 4000 }}", "b".repeat(1 << 20));
+    let nested_defaults =
+        nest("list(object({ a = optional(", "list(any)", ", [{}, {}, {}]) }))", 30);
+    let dynamic = nest("dynamic \"d\" {\nfor_each = range(1000)\ncontent {\n", "", "}\n}\n", 5);
+    let long_error = "locals { a = file(format(\"%200000s\", \"\")) }\nresource \"a\" \"b\" {\ncount = 4000\nc = local.a\n}";
+    cases.extend([
+        (calling("long addresses", &long_name), Steps),
+        (calling("long errors", long_error), Steps),
+        (
+            calling("nested defaults", &format!("variable \"v\" {{ type = {nested_defaults} }}")),
+            Steps,
+        ),
+        (calling("nested dynamic blocks", &format!("resource \"a\" \"b\" {{\n{dynamic}}}")), Steps),
+    ]);
     cases.extend(nestings(50_000).map(|case| (case, Nesting)));
     cases
 }

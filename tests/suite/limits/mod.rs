@@ -2,7 +2,7 @@
 
 mod amplifiers;
 
-use amplifiers::{COSTLY, Case, amplifiers, expression, long_inputs, nestings, repeated};
+use amplifiers::{COSTLY, Case, amplifiers, chain, expression, long_inputs, nestings, repeated};
 use hcl_eval::{Engine, Error, ErrorKind, Host, Inputs, Limit, Limits, Result, Value};
 use tempfile::TempDir;
 
@@ -100,6 +100,12 @@ fn nesting_just_inside_the_limit_fits_a_small_stack() {
     for case in nestings(250) {
         assert!(case.outcome(Limits::default()).is_ok(), "{}", case.name);
     }
+}
+
+#[test]
+fn a_long_cycle_is_named_in_brief() {
+    let error = chain("cycle", "local.l5000", "@", 5000).evaluate(Limits::default()).unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::Cycle(path) if path.len() < 50), "{error}");
 }
 
 #[test]
