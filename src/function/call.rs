@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::Registry;
+use super::{RecentSplats, Registry};
 use crate::diagnostic::{Limit, Limits, Result, Source};
 use crate::dialect::{Dialect, Profile};
 use crate::host::Host;
@@ -21,6 +21,8 @@ pub(crate) struct Environment {
 pub(crate) struct Budget {
     left: Cell<u64>,
     maximum: u64,
+    /// Work that the expressions which share the budget need not repeat.
+    pub splats: RecentSplats,
 }
 
 impl Budget {
@@ -29,7 +31,7 @@ impl Budget {
 
     pub fn new(limits: &Limits) -> Self {
         let maximum = limits.get(Limit::Steps);
-        Self { left: Cell::new(maximum), maximum }
+        Self { left: Cell::new(maximum), maximum, splats: RecentSplats::default() }
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod outcome;
 mod pipeline;
 mod registry;
 mod signature;
+mod splats;
 
 pub use arguments::{Argument, Nullable, Rest};
 pub(crate) use arguments::{DYNAMIC, MARKS, NULL, Raw, UNKNOWN};
@@ -16,3 +17,4 @@ pub use outcome::Outcome;
 pub(crate) use pipeline::{Body, Cost, Function};
 pub(crate) use registry::Registry;
 pub use signature::Callable;
+pub(crate) use splats::RecentSplats;

@@ -1,6 +1,7 @@
 //! What a plan or state says of a configuration, in the form that the solver reads.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
@@ -48,10 +49,25 @@ pub(crate) struct Record {
 pub(crate) struct Outline {
     /// An object of the arguments that have references, each an unknown that waits for those.
     pub configured: Option<Value>,
-    /// Positions of records.
-    pub depends_on: Vec<usize>,
+    pub depends_on: Vec<Arc<Group>>,
     /// Where the file leaves a doubt.
     pub notes: Vec<String>,
+}
+
+/// Some instances of one resource, shared by all that depend on them.
+pub(crate) struct Group {
+    pub resource: SmolStr,
+    /// Positions of records.
+    pub positions: Vec<usize>,
+    pub addresses: Arc<[SmolStr]>,
+}
+
+impl Snapshot {
+    pub fn group(&self, resource: &str, positions: Vec<usize>) -> Arc<Group> {
+        let addresses =
+            positions.iter().map(|&position| self.records[position].address.clone()).collect();
+        Arc::new(Group { resource: resource.into(), positions, addresses })
+    }
 }
 
 /// `block` followed by an instance key, spelled as in a plan. A null key adds nothing.

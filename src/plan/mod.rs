@@ -105,7 +105,7 @@ impl Recording for Contents {
     fn outlines(&self, budget: &Budget) -> Result<Vec<Outline>> {
         match &self.links {
             Links::References(root) => outline::from_references(&self.snapshot, root, budget),
-            Links::Dependencies(lists) => outline::from_dependencies(&self.snapshot, lists, budget),
+            Links::Dependencies(lists) => Ok(outline::from_dependencies(&self.snapshot, lists)),
         }
     }
 }

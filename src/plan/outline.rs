@@ -3,8 +3,9 @@
 //! A plan lists the references of each expression, but has no locals and no structure. So a trail
 //! can end early or take in too much, and then says so.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde_json::Value as Json;
@@ -14,14 +15,15 @@ use super::address::{self, Segment};
 use super::format::{Block, Module};
 use crate::diagnostic::{Result, with_stack};
 use crate::function::Budget;
-use crate::module::recording::{Outline, Record, Snapshot, instance_address};
+use crate::module::recording::{Group, Outline, Record, Snapshot, instance_address};
 use crate::value::{Refinement, Type, Value};
 
 /// Where some references lead.
 #[derive(Default)]
 struct Trail {
     needs: BTreeSet<SmolStr>,
-    records: BTreeSet<usize>,
+    /// By the address of a resource, or of one instance.
+    groups: BTreeMap<SmolStr, Arc<Group>>,
     locals: BTreeSet<SmolStr>,
     is_ambiguous: bool,
 }
@@ -40,11 +42,7 @@ struct Tracker<'a> {
     trails: HashMap<(SmolStr, &'a str), Rc<Trail>>,
 }
 
-pub(super) fn from_dependencies(
-    snapshot: &Snapshot,
-    lists: &[Vec<String>],
-    budget: &Budget,
-) -> Result<Vec<Outline>> {
+pub(super) fn from_dependencies(snapshot: &Snapshot, lists: &[Vec<String>]) -> Vec<Outline> {
     let mut by_resource = HashMap::<String, Vec<usize>>::default();
     for (position, record) in
         snapshot.records.iter().enumerate().filter(|(_, record)| record.attributes.is_ok())
@@ -57,11 +55,13 @@ pub(super) fn from_dependencies(
             .or_default()
             .push(position);
     }
-    let outline = |list: &Vec<String>| {
-        let depends_on = Vec::from_iter(
-            list.iter().filter_map(|resource| by_resource.get(resource)).flatten().copied(),
-        );
-        budget.spend(depends_on.len() as u64).map(|()| Outline { depends_on, ..Outline::default() })
+    let groups = by_resource
+        .into_iter()
+        .map(|(resource, positions)| (snapshot.group(&resource, positions), resource));
+    let groups = HashMap::from_iter(groups.map(|(group, resource)| (resource, group)));
+    let outline = |list: &Vec<String>| Outline {
+        depends_on: list.iter().filter_map(|resource| groups.get(resource)).cloned().collect(),
+        ..Outline::default()
     };
     lists.iter().map(outline).collect()
 }
@@ -136,9 +136,17 @@ impl<'a> Tracker<'a> {
                 Vec::from_iter(whole.locals.iter().map(|local| format!("`{local}`"))).join(", ");
             notes.push(format!("references end at {locals}: a plan has no locals, so `needs` and `depends_on` may be incomplete"));
         }
+        let is_covered = |address: &SmolStr, group: &Group| {
+            *address != group.resource && whole.groups.contains_key(&group.resource)
+        };
+        let depends_on = whole
+            .groups
+            .iter()
+            .filter(|(address, group)| !is_covered(address, group))
+            .map(|(_, group)| group.clone());
         Ok(Outline {
             configured: Some(Value::object(configured)),
-            depends_on: whole.records.into_iter().collect(),
+            depends_on: depends_on.collect(),
             notes,
         })
     }
@@ -185,10 +193,10 @@ impl<'a> Tracker<'a> {
         const STEPS_PER_ENTRY: u64 = 3;
         self.budget.spend(
             1 + STEPS_PER_ENTRY
-                * (other.needs.len() + other.records.len() + other.locals.len()) as u64,
+                * (other.needs.len() + other.groups.len() + other.locals.len()) as u64,
         )?;
         trail.needs.extend(other.needs.iter().cloned());
-        trail.records.extend(&other.records);
+        trail.groups.extend(other.groups.clone());
         trail.locals.extend(other.locals.iter().cloned());
         trail.is_ambiguous |= other.is_ambiguous;
         Ok(())
@@ -265,13 +273,13 @@ impl<'a> Tracker<'a> {
                 key,
                 rest,
                 &mut trail,
-            ),
+            )?,
             _ => self.trace_resource(
                 &format!("{}{root}.{name}", frame.prefix),
                 key,
                 rest,
                 &mut trail,
-            ),
+            )?,
         }
         Ok(trail)
     }
@@ -306,12 +314,22 @@ impl<'a> Tracker<'a> {
         Ok(())
     }
 
-    fn trace_resource(&self, block: &str, key: &Value, rest: &[Segment], trail: &mut Trail) {
+    fn trace_resource(
+        &self,
+        block: &str,
+        key: &Value,
+        rest: &[Segment],
+        trail: &mut Trail,
+    ) -> Result<()> {
         let recorded = self.snapshot.keys.get(block).filter(|_| key.is_null());
         let keys = recorded.map_or(std::slice::from_ref(key), Vec::as_slice);
-        trail.records.extend(
-            keys.iter()
-                .filter_map(|key| self.snapshot.by_address.get(&instance_address(block, key))),
+        self.budget.spend(keys.len() as u64)?;
+        let positions = keys
+            .iter()
+            .filter_map(|key| self.snapshot.by_address.get(&instance_address(block, key)));
+        let (group, instance) = (
+            self.snapshot.group(block, positions.copied().collect()),
+            instance_address(block, key),
         );
         let is_known = |&position: &usize| {
             let attributes = self.snapshot.records[position].attributes.as_ref();
@@ -319,13 +337,14 @@ impl<'a> Tracker<'a> {
                 rest.first().and_then(|(name, _)| all.get(name)).unwrap_or(all).is_known()
             })
         };
-        if !trail.records.iter().all(is_known) {
-            let instance = instance_address(block, key);
+        if !group.positions.iter().all(is_known) {
             trail.needs.insert(
                 rest.first()
                     .map_or(instance.clone(), |(name, _)| format_smolstr!("{instance}.{name}")),
             );
             trail.is_ambiguous = rest.is_empty();
         }
+        trail.groups.insert(instance, group);
+        Ok(())
     }
 }

@@ -256,3 +256,33 @@ resource "box" "a" {
     assert!(!folder.run(&["show"]).text().contains("hunter2"));
     assert!(folder.run(&["show", "--show-sensitive"]).text().contains("hunter2"));
 }
+
+#[test]
+fn blocks_that_read_each_other_take_steps_in_proportion_to_their_instances() {
+    let folder = Folder::new(&[(
+        "main.tf",
+        r#"resource "net" "a" { count = 1001 }
+resource "box" "a" {
+  count = 1000
+  net   = element(net.a[*].id, count.index)
+}
+resource "key" "a" { for_each = toset([for n in range(1000) : tostring(n)]) }
+resource "lock" "a" {
+  for_each = key.a
+  key      = each.value.id
+}
+"#,
+    )]);
+    let limits = hcl_eval::Limits::default().with(hcl_eval::Limit::Steps, 400_000);
+    let module = Engine::builder(hcl_eval::Dialect::V1)
+        .limits(limits)
+        .build()
+        .load_module(folder.path())
+        .unwrap();
+    let instances = module.instantiate(Inputs::new()).unwrap().resources().unwrap().instances;
+    let of = |address| instances.iter().find(|instance| instance.address == address).unwrap();
+    assert_eq!(of("box.a[7]").values.needs(), ["net.a[7].id"]);
+    assert_eq!(depends_on(of("box.a[7]")), ["net.a"]);
+    assert_eq!(of("box.a[7]").notes, ["in `depends_on`, `net.a` stands for its 1001 instances"]);
+    assert_eq!(depends_on(of(r#"lock.a["7"]"#)), [r#"key.a["7"]"#]);
+}

@@ -2,6 +2,7 @@
 
 use super::{Interpreter, Mode};
 use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::function::RecentSplats;
 use crate::syntax::ast::{NodeId, NodeKind, Step, StepKind};
 use crate::value::{Kind, Needs, Refinement, Type, Value};
 
@@ -121,7 +122,10 @@ impl<'a> Interpreter<'a> {
         self.depth += 1;
         let result = self.run.check_depth(self.depth).and_then(|()| {
             crate::diagnostic::with_stack(|| match source.bare().as_slice() {
-                Some(elements) => self.splat_elements(source.bare(), elements, each),
+                Some(elements) if elements.len() < RecentSplats::SHORTEST => {
+                    self.splat_elements(source.bare(), elements, each)
+                }
+                Some(elements) => self.splat_long(source.bare(), elements, each),
                 None if source.is_null() && is_sequence => Err(ErrorKind::Unsupported {
                     action: "splat",
                     found: "a null list, set or tuple",
@@ -149,6 +153,35 @@ impl<'a> Interpreter<'a> {
         self.follow(element, each).or_else(|error| {
             self.fail(error, self.expr.root).map(|()| Value::unknown_of(Type::Dynamic))
         })
+    }
+
+    fn splat_long(
+        &mut self,
+        source: &Value,
+        elements: &[Value],
+        each: &'a [Step],
+    ) -> Result<Value> {
+        let name = |step: &Step| {
+            if let StepKind::Attribute(name) = step.kind {
+                Some(self.ast.name(name).into())
+            } else {
+                None
+            }
+        };
+        let (Some(collection), Some(attributes)) =
+            (source.as_collection(), each.iter().map(name).collect::<Option<Vec<_>>>())
+        else {
+            return self.splat_elements(source, elements, each);
+        };
+        if let Some(result) = self.run.budget.splats.find(collection, &attributes) {
+            return Ok(result);
+        }
+        let errors_before = self.forgiven.count;
+        let result = self.splat_elements(source, elements, each)?;
+        if self.forgiven.count == errors_before {
+            self.run.budget.splats.keep(source.clone(), attributes, result.clone());
+        }
+        Ok(result)
     }
 
     fn splat_elements(

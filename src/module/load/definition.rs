@@ -59,6 +59,8 @@ pub(crate) struct Edge {
     pub output: Option<SmolStr>,
     /// The key that picks one instance, where it can be worked out apart from the expression.
     pub key: Option<Formula>,
+    /// It is the whole `for_each` of the item, so each instance reads the one with its own key.
+    pub shares_keys: bool,
     /// It comes from `depends_on`, so it waits for everything inside a module call.
     pub is_ordering: bool,
 }

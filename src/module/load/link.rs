@@ -18,6 +18,8 @@ pub(crate) enum Purpose {
     /// It runs once the item has its value, so it may refer to the item.
     Afterwards,
     Ordering,
+    /// `count` or `for_each`.
+    Expansion,
     /// The argument of a module call at this position.
     Passed(usize),
 }
@@ -32,7 +34,7 @@ impl Item {
         self.repetition()
             .formula()
             .into_iter()
-            .for_each(|formula| visit(formula, Context::PLAIN, Purpose::Value));
+            .for_each(|formula| visit(formula, Context::PLAIN, Purpose::Expansion));
         match &self.kind {
             ItemKind::Variable(variable) => {
                 visit_rules(&variable.rules, inside, Purpose::Afterwards, visit)
@@ -157,6 +159,10 @@ fn edge(
     purpose: Purpose,
 ) -> Edge {
     let target = definition.item(item);
+    let shares_keys = purpose == Purpose::Expansion
+        && matches!(formula.kind(), NodeKind::Reference(_))
+        && reference.steps().len() < names
+        && matches!(target.repetition(), super::Repetition::ForEach(_));
     let key = match reference.steps().get(names - 1).map(|step| step.kind) {
         Some(StepKind::Index(key))
             if target.repetition().formula().is_some() && stands_alone(&formula.ast, key) =>
@@ -169,6 +175,7 @@ fn edge(
         item,
         output: target.output_read_by(reference).map(SmolStr::from),
         key,
+        shares_keys,
         is_ordering: purpose == Purpose::Ordering,
     }
 }

@@ -28,6 +28,7 @@ impl Solver {
     pub(super) fn dependencies(
         &self,
         instance: InstanceId,
+        notes: &mut Vec<String>,
         run: Run<'_>,
     ) -> Result<Vec<Arc<[SmolStr]>>> {
         let mut found = self.reach(Through::Callers(instance.frame), run)?.to_vec();
@@ -39,7 +40,18 @@ impl Solver {
         )?;
         settle(&mut found);
         found.sort_by_key(|&(frame, item, _)| self.module.0.graph.rank(self.node_of(frame), item));
-        found.into_iter().map(|dependency| self.addresses_of(dependency, run)).collect()
+        let dependents = self.expansion(instance.frame, instance.item, run)?.count().unwrap_or(1);
+        let group = |dependency: Dependency| {
+            let addresses = self.addresses_of(dependency, run)?;
+            let group = abridge(
+                addresses,
+                dependents as usize,
+                || self.address(dependency.0, dependency.1),
+                notes,
+            );
+            run.budget.spend(group.len() as u64).map(|()| group)
+        };
+        found.into_iter().map(group).collect()
     }
 
     fn addresses_of(
@@ -48,7 +60,6 @@ impl Solver {
         run: Run<'_>,
     ) -> Result<Arc<[SmolStr]>> {
         if let Some(addresses) = self.index.borrow().addresses.get(&dependency) {
-            run.budget.spend(addresses.len() as u64)?;
             return Ok(addresses.clone());
         }
         let expansion = tolerate(self.expansion(frame, item, run))?
@@ -154,8 +165,11 @@ impl Solver {
             }
             _ => self.called_frames(frame, call, run)?,
         };
-        found.extend(self.reach(Through::Item(frame, call), run)?.iter());
+        if children.is_empty() {
+            found.extend(self.reach(Through::Item(frame, call), run)?.iter());
+        }
         for child in children {
+            found.extend(self.reach(Through::Callers(child), run)?.iter());
             if edge.is_ordering && edge.output.is_none() {
                 found.extend(self.reach(Through::Contents(child), run)?.iter());
             }
@@ -168,17 +182,34 @@ impl Solver {
 
     /// The position of the one instance that a reference picks, if that can be told.
     fn picked(&self, edge: &Edge, site: &Site<'_>, run: Run<'_>) -> Result<Option<u32>> {
-        let Some(key) = &edge.key else { return Ok(None) };
-        let (key, expansion) = (
-            tolerate(key.evaluate(run, site))?,
-            tolerate(self.expansion(site.frame, edge.item, run))?,
-        );
+        let key = match &edge.key {
+            Some(key) => tolerate(key.evaluate(run, site))?,
+            None if edge.shares_keys => Some(site.key.clone()),
+            None => return Ok(None),
+        };
+        let expansion = tolerate(self.expansion(site.frame, edge.item, run))?;
         // Which instance a sensitive key picks is a secret too.
         Ok(key
             .filter(|key| key.marks().is_empty())
             .zip(expansion)
             .and_then(|(key, expansion)| expansion.position(&key)))
     }
+}
+
+/// The instances of a block, or just its address where listing them for each dependent would be too much.
+pub(super) fn abridge(
+    instances: Arc<[SmolStr]>,
+    dependents: usize,
+    block: impl FnOnce() -> String,
+    notes: &mut Vec<String>,
+) -> Arc<[SmolStr]> {
+    const MOST_PAIRS: usize = 1_000_000;
+    if instances.len() == 1 || instances.len().saturating_mul(dependents) <= MOST_PAIRS {
+        return instances;
+    }
+    let block = block();
+    notes.push(format!("in `depends_on`, `{block}` stands for its {} instances", instances.len()));
+    [block.into()].into()
 }
 
 /// Drops repeats, and single instances of a resource that is there as a whole.

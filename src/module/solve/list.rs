@@ -142,6 +142,9 @@ impl Solver {
             .and_then(|snapshot| Some(&snapshot.records[*snapshot.by_address.get(&address)?]));
         let absence =
             self.snapshot().filter(|_| record.is_none() && resource.mode != Mode::Ephemeral);
+        let mut notes = Vec::from_iter(
+            absence.map(|snapshot| format!("the {} has no such instance", snapshot.noun)),
+        );
         Ok(Instance {
             address: address.into(),
             mode: resource.mode,
@@ -151,10 +154,8 @@ impl Solver {
             place: Some(item.place.clone()),
             is_recorded: record
                 .is_some_and(|record| record.is_counted && record.attributes.is_ok()),
-            notes: Vec::from_iter(
-                absence.map(|snapshot| format!("the {} has no such instance", snapshot.noun)),
-            ),
-            dependencies: self.dependencies(instance, run)?,
+            dependencies: self.dependencies(instance, &mut notes, run)?,
+            notes,
         })
     }
 }

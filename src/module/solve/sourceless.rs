@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::dependencies::abridge;
 use super::list::close;
 use super::{Solver, merge};
 use crate::diagnostic::{Error, Result};
@@ -112,8 +113,19 @@ impl Solver {
     }
 
     pub(super) fn recorded_instance(&self, position: usize, run: Run<'_>) -> Result<Instance> {
-        let (records, outlines) = (self.records(), self.outlines(run)?);
-        let (record, outline) = (&records[position], &outlines[position]);
+        let (record, outline) = (&self.records()[position], &self.outlines(run)?[position]);
+        let block =
+            format!("{}{}", record.prefix, record.mode.address(&record.type_name, &record.name));
+        let dependents = self
+            .snapshot()
+            .and_then(|snapshot| snapshot.keys.get(block.as_str()))
+            .map_or(1, Vec::len);
+        let mut notes = outline.notes.clone();
+        let groups = outline.depends_on.iter();
+        let dependencies = Vec::from_iter(groups.map(|group| {
+            abridge(group.addresses.clone(), dependents, || group.resource.to_string(), &mut notes)
+        }));
+        run.budget.spend(dependencies.iter().map(|group| group.len() as u64).sum())?;
         Ok(Instance {
             address: record.address.to_string(),
             mode: record.mode,
@@ -122,10 +134,8 @@ impl Solver {
             values: close(&self.recorded_value(position, run)?, &record.address, true),
             place: None,
             is_recorded: record.is_counted,
-            notes: outline.notes.clone(),
-            dependencies: vec![
-                outline.depends_on.iter().map(|&other| records[other].address.clone()).collect(),
-            ],
+            notes,
+            dependencies,
         })
     }
 
@@ -135,7 +145,7 @@ impl Solver {
         let mut is_seen = vec![false; records.len()];
         let mut pending =
             Vec::from_iter((0..records.len()).rev().map(|position| (position, false)));
-        let mut instances = Vec::new();
+        let (mut instances, mut seen_groups) = (Vec::new(), foldhash::HashSet::default());
         while let Some((position, is_ready)) = pending.pop() {
             if is_ready {
                 instances.push(self.recorded_instance(position, run)?);
@@ -143,8 +153,12 @@ impl Solver {
                 && !std::mem::replace(&mut is_seen[position], true)
             {
                 pending.push((position, true));
+                let unseen = outlines[position]
+                    .depends_on
+                    .iter()
+                    .filter(|group| seen_groups.insert(Arc::as_ptr(group)));
                 pending.extend(
-                    outlines[position].depends_on.iter().rev().map(|&other| (other, false)),
+                    unseen.flat_map(|group| &group.positions).rev().map(|&other| (other, false)),
                 );
             }
         }
