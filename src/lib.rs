@@ -1,5 +1,33 @@
-//! Evaluates HCL expressions and modules exactly as Terraform does.
-#![allow(dead_code, unused_imports)]
+//! Evaluates HCL expressions and modules exactly as Terraform does (0.7, 0.11, 0.12, 1.x and
+//! OpenTofu), with no Terraform, providers or network.
+//!
+//! ```
+//! use hcl_eval::{Engine, Inputs, Vars};
+//!
+//! let engine = Engine::default();
+//!
+//! // An expression, with values that you supply.
+//! let port = engine.compile("try(tonumber(var.port), 443)")?;
+//! assert_eq!(port.eval(&Vars::new().set("var.port", "https"))?.as_i64(), Some(443));
+//!
+//! // A module, with no `terraform init`.
+//! let module = engine.load_module("examples/web")?;
+//! let prod = module.instantiate(Inputs::new().set("environment", "prod"))?;
+//! assert_eq!(prod.output("name")?.as_str(), Some("shop-prod"));
+//! # Ok::<(), hcl_eval::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Choose a [`Dialect`], [`Limits`], a [`Host`] and functions of your own | [`Engine::builder`] |
+//! | Evaluate an expression in [`Vars`] or any other [`Scope`] | [`Engine::compile`] |
+//! | Read a result, which may be unknown or sensitive in part | [`Value`] |
+//! | Evaluate a folder, with a [`Plan`] or without | [`Engine::load_module`] |
+//! | Learn why a value is what it is | [`Expression::explain`] |
+//! | See what an upgrade changes | [`Comparer`] |
+//!
+//! The `edit` feature adds evaluating and rewriting hcl-edit trees, and `cli` adds the command.
+//! Both are on by default.
 
 mod builtins;
 mod codec;
@@ -18,22 +46,26 @@ mod plan;
 mod syntax;
 mod value;
 
-pub use builtins::*;
-pub use codec::*;
-pub use compare::*;
-pub use diagnostic::*;
-pub use dialect::*;
-pub use engine::*;
-pub use eval::*;
-pub use function::*;
-pub use host::*;
+pub use builtins::Builtin;
+pub use compare::{Answers, Comparer, Comparison, Difference};
+pub use diagnostic::{
+    Class, Error, ErrorKind, Limit, Limits, Place, Position, Report, Result, Source, Span,
+    escape_controls,
+};
+pub use dialect::{Dialect, ParseDialectError};
+pub use engine::{Block, Document, Engine, EngineBuilder, Expression, eval};
+pub use eval::{Declaration, Provenance, Reference, Remark, Role, Scope, Trace, Vars};
+pub use function::{Argument, Callable, Nullable, Outcome, Rest};
+/// The version of hcl-edit whose trees this crate takes and gives.
 #[cfg(feature = "edit")]
-pub use interop::*;
-pub use lint::*;
-pub use module::*;
-pub use plan::*;
-pub use syntax::*;
-pub use value::*;
+pub use hcl_edit as edit;
+pub use host::Host;
+pub use module::{
+    Assignment, Configuration, Inputs, Instance, Listing, Mode, Module, Origin, Output, Unexpanded,
+    VariableReport,
+};
+pub use plan::Plan;
+pub use value::{Members, Number, Path, PathStep, Type, Value};
 
 /// The Rust examples of the README and the docs, as doctests.
 #[cfg(doctest)]

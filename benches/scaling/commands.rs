@@ -9,7 +9,9 @@ const SIZES: [usize; 2] = [1_000, 10_000];
 type Files = Vec<(String, String)>;
 
 /// What is measured, the files of a given size, and the command. Its input is `input`, if there is one.
-const CASES: &[(&str, fn(usize) -> Files, &str)] = &[
+type Case = (&'static str, fn(usize) -> Files, &'static str);
+
+const CASES: &[Case] = &[
     ("a chain of locals", chain, "output --json"),
     ("a chain of locals", chain, "eval local.n0"),
     ("a chain of locals", chain, "eval --explain local.n0"),

@@ -6,7 +6,6 @@ use super::Dialect;
 pub(crate) struct Dialects(u8);
 
 impl Dialects {
-    pub const ALL: Self = Self::of(&Dialect::ALL);
     pub const LEGACY: Self = Self::of(&[Dialect::V0_7, Dialect::V0_11]);
     pub const V0_7: Self = Self::of(&[Dialect::V0_7]);
     pub const V0_11: Self = Self::of(&[Dialect::V0_11]);

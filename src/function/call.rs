@@ -91,10 +91,6 @@ impl Budget {
     pub fn spend_on_needs(&self, value: &Value) -> Result<()> {
         if value.is_known() { Ok(()) } else { self.spend_bytes(value.weight() / 8) }
     }
-
-    pub fn refill(&self) {
-        self.left.set(self.maximum);
-    }
 }
 
 /// Evaluates templates on behalf of a function.

@@ -6,6 +6,3 @@ mod literal;
 mod printer;
 mod standalone;
 mod to_edit;
-
-/// The version of hcl-edit whose trees this crate takes and gives.
-pub use hcl_edit as edit;

@@ -24,7 +24,7 @@ use smol_str::SmolStr;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub use access::{Path, PathStep};
-pub(crate) use collection::{Collection, Kind, Summary};
+pub(crate) use collection::{Collection, Kind};
 pub(crate) use constraint::{Constraint, Defaults};
 pub(crate) use convert::Rules;
 pub(crate) use keys::Keys;

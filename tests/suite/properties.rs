@@ -121,7 +121,7 @@ fn expand(form: &str, depth: u32, choices: &mut impl Iterator<Item = usize>) -> 
             }
         };
         let choice = choices.next().unwrap_or(0);
-        let forms = if depth == 0 || choice % 4 == 0 { leaves } else { branches };
+        let forms = if depth == 0 || choice.is_multiple_of(4) { leaves } else { branches };
         out += &expand(forms[choice / 4 % forms.len()], depth.saturating_sub(1), choices);
     }
     out

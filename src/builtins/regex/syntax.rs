@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
     fn repetition(&mut self) -> Option<(u32, Option<u32>)> {
         fn count(text: &str) -> Option<(u32, &str)> {
             let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-            match text[..text.len() - rest.len()].as_bytes() {
+            match &text.as_bytes()[..text.len() - rest.len()] {
                 [] | [b'0', _, ..] => None,
                 digits => Some((text[..digits.len()].parse().unwrap_or(u32::MAX), rest)),
             }

@@ -16,7 +16,7 @@ mod traversal;
 
 use super::bindings::Bindings;
 use super::{Run, Scope};
-use crate::diagnostic::{Error, Limit, Result, with_stack};
+use crate::diagnostic::{Error, Result, with_stack};
 use crate::syntax::ast::{Ast, Expr, NodeId, NodeKind};
 use crate::value::{BinaryOperator, Rules, Type, Value};
 
