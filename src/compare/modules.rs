@@ -335,7 +335,7 @@ fn arguments(item: &Item) -> Vec<Argument> {
             (Purpose::Passed(position), ItemKind::Call(call)) => {
                 Some(call.arguments[position].0.name.clone())
             }
-            (Purpose::Value, _) => None,
+            (Purpose::Value | Purpose::Expansion, _) => None,
             _ => return,
         };
         found.push(Argument {
