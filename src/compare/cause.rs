@@ -54,6 +54,8 @@ impl<'a> Evaluation<'a> {
         let mut watched = run;
         watched.observer = Some(&recorder);
         let result = within_limits(formula.evaluate(watched, scope))?;
+        // Comparing walks the whole value, which evaluating may only have passed on.
+        result.iter().try_for_each(|value| run.budget.spend_on(value))?;
         Ok(Self {
             formula,
             dialect: run.environment.dialect,

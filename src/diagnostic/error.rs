@@ -123,6 +123,7 @@ struct Details {
     function: Option<SmolStr>,
     argument: Option<u32>,
     uncatchable: bool,
+    has_instance: bool,
     remarks: Option<Box<Remarks>>,
 }
 
@@ -290,6 +291,20 @@ impl Error {
         self
     }
 
+    /// Notes the instance that it arose in, unless that is settled. Only an address with a module
+    /// or a key in it says more than the place does.
+    pub(crate) fn in_instance(mut self, address: &str) -> Self {
+        const LONGEST: usize = 400;
+        let is_telling = address.starts_with("module.") || address.contains('[');
+        if std::mem::replace(&mut self.0.has_instance, true) || !is_telling {
+            return self;
+        }
+        let (shown, rest) = address.split_at(address.floor_char_boundary(LONGEST));
+        let note = format!("in {shown}{}", if rest.is_empty() { "" } else { "..." });
+        self.remarks().notes.insert(0, note.into());
+        self
+    }
+
     /// Keeps `try` and `can` from catching it.
     pub(crate) fn uncatchable(mut self) -> Self {
         self.0.uncatchable = true;
@@ -350,10 +365,7 @@ impl Error {
     pub(crate) fn without_concealed_text(mut self) -> Self {
         if let (ErrorKind::Syntax(message), Some(source), Some(span)) =
             (&mut self.0.kind, &self.0.source, self.0.span)
-            && source
-                .concealed()
-                .iter()
-                .any(|secret| secret.start < span.end && span.start < secret.end)
+            && !source.secrets_in(span.range()).is_empty()
             && let Some(word) =
                 source.text().get(span.range()).filter(|text| text.contains(char::is_alphanumeric))
         {
@@ -380,6 +392,7 @@ impl From<ErrorKind> for Error {
             function: None,
             argument: None,
             uncatchable: false,
+            has_instance: false,
             remarks: None,
         }))
     }

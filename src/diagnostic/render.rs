@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Error, Place, Source, Span};
 
@@ -81,17 +81,15 @@ fn describe<'a>(group: Group<'a>, error: &Error) -> Group<'a> {
     let related =
         error.related().map(|(place, label)| excerpt(place, AnnotationKind::Context, Some(label)));
     group
-        .elements(primary.into_iter().chain(related))
+        .elements(primary.into_iter().chain(related).flatten())
         .elements(error.notes().map(|note| Level::NOTE.message(harmless(note))))
         .elements(error.hints().map(|hint| Level::HELP.message(harmless(hint))))
 }
 
 /// The lines around a place, with that place marked.
-fn excerpt<'a>(
-    place: &Place,
-    kind: AnnotationKind,
-    label: Option<&str>,
-) -> Snippet<'a, Annotation<'a>> {
+fn excerpt<'a>(place: &Place, kind: AnnotationKind, label: Option<&str>) -> Vec<Element<'a>> {
+    /// A generated file may be one vast line with many errors on it.
+    const MOST_AROUND: usize = 500;
     let (source, text) = (place.source(), place.source().text());
     // An error at the very end belongs to the last line that has something on it.
     let last = text.trim_end_matches(['\r', '\n']).len();
@@ -99,17 +97,24 @@ fn excerpt<'a>(
     let start = clamp(place.span().start);
     let end = start
         + text[start..clamp(place.span().end).max(start)].trim_end_matches(['\r', '\n']).len();
-    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let line_end = text[end..].find('\n').map_or(last, |at| end + at);
+    let from = text.floor_char_boundary(start.saturating_sub(MOST_AROUND));
+    let to = text.floor_char_boundary(last.min(end + MOST_AROUND));
+    let line_start = text[from..start].rfind('\n').map_or(from, |at| from + at + 1);
+    let line_end = text[end..to].find('\n').map_or(to, |at| end + at);
     let [before, marked, after] =
         [line_start..start, start..end, end..line_end].map(|range| masked(source, range));
     let before = before.trim_start_matches('\u{feff}');
     let annotation =
         kind.span(before.len()..before.len() + marked.len()).label(label.map(harmless));
-    Snippet::source(format!("{before}{marked}{}", after.trim_end_matches('\r')))
-        .path(harmless(source.name()))
-        .line_start(source.place((start..start).into()).start().line)
-        .annotation(annotation)
+    let (path, position) = (harmless(source.name()), source.place((start..start).into()).start());
+    let snippet = Snippet::source(format!("{before}{marked}{}", after.trim_end_matches('\r')))
+        .line_start(position.line)
+        .annotation(annotation);
+    if line_start == 0 || line_start > from {
+        return vec![snippet.path(path).into()];
+    }
+    // A snippet would count its column from where the line was cut.
+    vec![Origin::path(path).line(position.line).char_column(position.column).into(), snippet.into()]
 }
 
 /// A piece of source on one short line, safe to show.
@@ -128,13 +133,16 @@ pub(crate) fn quote(source: &Source, span: Span) -> String {
 
 /// Source text in which secrets and control codes are replaced one for one, so that columns hold.
 pub(crate) fn masked(source: &Source, range: Range<usize>) -> String {
-    let overlaps = |secret: &Range<usize>| secret.start < range.end && range.start < secret.end;
-    let secrets =
-        Vec::from_iter(source.concealed().iter().map(|span| span.range()).filter(overlaps));
+    let secrets = source.secrets_in(range.clone());
+    let is_secret = |at: usize| {
+        secrets
+            .get(secrets.partition_point(|secret| at < secret.start))
+            .is_some_and(|secret| at < secret.end)
+    };
     let mask = |(at, character): (usize, char)| match character {
         '\n' => character,
         '\r' if source.text()[range.start + at..].starts_with("\r\n") => character,
-        _ if secrets.iter().any(|secret| secret.contains(&(range.start + at))) => '*',
+        _ if is_secret(range.start + at) => '*',
         _ if is_control(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };

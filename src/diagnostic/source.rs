@@ -1,5 +1,6 @@
 //! Source text, and places in it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -52,7 +53,8 @@ struct Contents {
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters precede each block, so that columns in a long line are quick to find.
     block_starts: OnceLock<Vec<usize>>,
-    concealed: Mutex<Vec<Span>>,
+    /// The end of each secret, by its start. None overlaps another.
+    concealed: Mutex<BTreeMap<usize, usize>>,
 }
 
 impl Source {
@@ -84,10 +86,25 @@ impl Source {
 
     /// Names a part that holds a secret, which excerpts must not show.
     pub(crate) fn conceal(&self, span: Span) {
-        self.concealed().push(span);
+        let mut merged = span.range();
+        let overlapped = self.secrets_in(span.range());
+        let mut concealed = self.concealed();
+        for secret in overlapped {
+            concealed.remove(&secret.start);
+            merged = merged.start.min(secret.start)..merged.end.max(secret.end);
+        }
+        let end = concealed.entry(merged.start).or_default();
+        *end = merged.end.max(*end);
     }
 
-    pub(crate) fn concealed(&self) -> MutexGuard<'_, Vec<Span>> {
+    /// The concealed parts that overlap `range`, last first.
+    pub(crate) fn secrets_in(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let concealed = self.concealed();
+        let earlier = concealed.range(..range.end).rev().map(|(&start, &end)| start..end);
+        earlier.take_while(|secret| range.start < secret.end).collect()
+    }
+
+    fn concealed(&self) -> MutexGuard<'_, BTreeMap<usize, usize>> {
         self.0.concealed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

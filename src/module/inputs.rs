@@ -9,7 +9,9 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::legacy_inputs::{self, Group, Layers};
-use super::load::{ItemId, ItemKind, VALUES, Variable, parse, read_source, sorted_names};
+use super::load::{
+    ItemId, ItemKind, MOST_ERRORS, VALUES, Variable, parse, read_source, sorted_names,
+};
 use super::recording::Recording;
 use super::{Loaded, first_of};
 use crate::diagnostic::{Error, ErrorKind, Place, Result, Source, Span};
@@ -283,6 +285,9 @@ impl Climber<'_> {
         let error = Error::from(ErrorKind::Input(
             format!("a value is given for {name:?}, but no variable has that name").into(),
         ));
+        if self.ladder.warnings.len() >= MOST_ERRORS {
+            return Err(error);
+        }
         Err(error.suggesting(name, declared.keys().map(SmolStr::as_str)))
     }
 
@@ -322,7 +327,7 @@ impl Climber<'_> {
         )?;
         let is_secret =
             |name: &str| root.variable(name).is_none_or(|variable| !variable.marks.is_empty());
-        let (ast, body) = parse(source.clone(), environment, &VALUES).map_err(|error| {
+        let (ast, body) = parse(source.clone(), self.run, &VALUES).map_err(|error| {
             // There is no telling which part of a file that does not parse is the secret.
             if root.variables.keys().any(|name| is_secret(name)) {
                 source.conceal(Span::from(0..source.text().len()));

@@ -22,7 +22,8 @@ pub use configuration::{Configuration, Output, VariableReport};
 pub use inputs::{Assignment, Inputs, Origin};
 pub use listing::{Instance, Listing, Mode, Unexpanded};
 
-use crate::diagnostic::{Error, Result};
+use crate::codec::read_json;
+use crate::diagnostic::{Error, Result, Source};
 use crate::engine::Engine;
 use crate::value::Value;
 use load::{Graph, Tree};
@@ -57,6 +58,19 @@ impl Engine {
     /// [`others`](Error::others). Any other fault is kept in [`Module::diagnostics`].
     pub fn load_module(&self, folder: impl AsRef<Path>) -> Result<Module> {
         self.load_with(folder.as_ref(), HashMap::default())
+    }
+
+    /// Reads a UTF-8 file of at most [`Limit::SourceSize`](crate::Limit::SourceSize) bytes.
+    pub fn read_source(&self, path: impl AsRef<Path>) -> Result<Source> {
+        let path = path.as_ref();
+        load::read_source(path, &path.to_string_lossy(), &self.0.limits)
+    }
+
+    /// Reads a JSON file as a value, within the limits.
+    pub fn read_json(&self, path: impl AsRef<Path>) -> Result<Value> {
+        let source = self.read_source(path)?;
+        read_json(source.text().trim_start_matches('\u{feff}'), &self.0.limits)
+            .map_err(|error| error.with_note(format!("while reading {:?}", source.name())))
     }
 
     fn load_with(&self, folder: &Path, variables: HashMap<SmolStr, Value>) -> Result<Module> {

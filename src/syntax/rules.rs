@@ -13,7 +13,10 @@ use super::builder::Builder;
 use super::fragment::Fragment;
 use super::syntax_error;
 use super::token::{Kind, Token};
-use crate::diagnostic::{Error, Result, Span, with_stack};
+use crate::diagnostic::{Error, Limit, Result, Span, with_stack};
+
+/// Dense text takes some fifty times its size to parse, so its size alone does not bound memory.
+const STEPS_PER_TOKEN: u64 = 4;
 
 pub(super) struct State<'a> {
     pub builder: &'a mut Builder,
@@ -100,6 +103,7 @@ pub(super) fn run<'a, O>(
     grammar: impl Rule<'a, O>,
     ending: &'static str,
 ) -> Result<O> {
+    builder.limits.check(Limit::Steps, STEPS_PER_TOKEN * tokens.len() as u64)?;
     let unreadable = lexed.err();
     let mut state = SimpleState(State {
         builder,

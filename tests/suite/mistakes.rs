@@ -56,7 +56,7 @@ const EXPRESSIONS: [(&str, &str); 20] = [
 ];
 
 /// Each mistake, with the name and text of a file that makes it.
-const FILES: [(&str, &str, &str); 12] = [
+const FILES: [(&str, &str, &str); 16] = [
     ("a required variable left out", "main.tf", "variable \"name\" {}"),
     ("a value of the wrong type", "terraform.tfvars", "zones = \"a\""),
     ("a value that fails validation", "terraform.tfvars", "size = 12"),
@@ -71,6 +71,14 @@ const FILES: [(&str, &str, &str); 12] = [
         "main.tf",
         "resource \"a_b\" \"c\" { count = 1 }\noutput \"a\" { value = a_b.c.id }",
     ),
+    (
+        "an error in one instance",
+        "main.tf",
+        "resource \"a_b\" \"c\" {\n  count = 3\n  zone  = [\"a\", \"b\"][count.index]\n}",
+    ),
+    ("a space after a heredoc's name", "main.tf", "locals {\n  a = <<EOT \nEOT\n}"),
+    ("a last comma in JSON", "main.tf.json", r#"{"locals": {"a": 1,}}"#),
+    ("a comment in JSON", "main.tf.json", "// made by a script\n{}"),
     ("a misspelt block", "main.tf", "varaible \"name\" {}"),
     (
         "a quoted type",
@@ -105,4 +113,41 @@ fn in_files() {
         writeln!(page, "# {mistake}\n{}\n", folder.run(&["output", "-C", module]).text()).unwrap();
     }
     insta::assert_snapshot!(page);
+}
+
+#[test]
+fn an_error_names_the_module_instance_that_it_arose_in() {
+    let call = "module \"m\" {\n  source = \"./m\"\n  count = 2\n  at = count.index\n}";
+    for (body, address) in [
+        ("locals { a = [1][var.at] }\noutput \"b\" { value = local.a }", "local.a"),
+        ("resource \"a_b\" \"c\" { d = [1][var.at] }", "a_b.c"),
+        ("resource \"a_b\" \"c\" { count = -var.at }", "a_b.c"),
+    ] {
+        let folder = Folder::new(&[
+            ("main.tf", &format!("{call}\nlocals {{ all = module.m }}")),
+            ("m/main.tf", &format!("variable \"at\" {{}}\n{body}")),
+        ]);
+        let errors = &folder.run(&["validate", "--json"]).json()["errors"];
+        assert_eq!(errors[0]["notes"][0], format!("in module.m[1].{address}"), "{errors}");
+    }
+}
+
+#[test]
+fn a_bad_input_is_a_warning_unless_it_is_the_error() {
+    let folder = Folder::new(&[("main.tf", "variable \"n\" { type = number }")]);
+    for (expression, start) in [("var.n", "error"), ("1", "warning")] {
+        let told = folder.run(&["eval", "-var", "n=a", expression]).stderr;
+        assert!(
+            told.starts_with(start) && told.matches("expected a number").count() == 1,
+            "{told}"
+        );
+    }
+}
+
+#[test]
+fn the_wrong_folder_is_pointed_out() {
+    for command in ["show", "vars", "output", "validate"] {
+        let told = Folder::new(&[]).run(&[command]).stderr;
+        assert!(told.contains("this folder has no .tf"), "{command}: {told}");
+    }
 }

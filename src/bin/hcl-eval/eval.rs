@@ -47,10 +47,14 @@ pub fn not_a_flag(text: &str) -> Result<String, &'static str> {
 
 impl Eval {
     pub fn run(self, options: &Options) -> Outcome {
-        let session = Session::open(options.engine()?, &self.names, options);
+        let session = Session::open(options.engine()?, &self.names);
         let Some(text) = &self.expr else { return batch(&session?, options) };
         let (result, trace) = match session {
-            Ok(session) => session.consult(text, self.explain),
+            Ok(session) => {
+                let (result, trace) = session.consult(text, self.explain);
+                session.warn(result.as_ref().err(), options);
+                (result, trace)
+            }
             Err(error) => (Err(error), None),
         };
         if self.json {
@@ -76,6 +80,7 @@ struct Request<'a> {
 }
 
 fn batch(session: &Session, options: &Options) -> Outcome {
+    session.warn(None, options);
     let mut outcome = Ok(());
     for line in io::stdin().lock().split(b'\n') {
         let line = line?;

@@ -6,7 +6,8 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use hcl_eval::{Configuration, Engine, Error, Inputs, Module, Result};
 
 use crate::hints::suggest_dialects;
-use crate::options::read_json;
+use crate::options::Options;
+use crate::terminal::warn;
 
 #[derive(Args)]
 #[command(next_help_heading = "Inputs")]
@@ -29,14 +30,24 @@ pub struct InputOptions {
 
 impl InputOptions {
     /// Loads the module in the current folder, and gives it these inputs.
-    pub fn configure(&self, engine: &Engine) -> Result<Configuration> {
-        self.instantiate(&load(engine)?)
+    pub fn configure(&self, engine: &Engine, options: &Options) -> Result<Configuration> {
+        let module = load(engine)?;
+        self.emptiness(&module).iter().for_each(|warning| warn(warning, options));
+        self.instantiate(&module)
+    }
+
+    /// The warning for a folder with nothing to evaluate, which is most often the wrong one.
+    pub fn emptiness(&self, module: &Module) -> Option<Error> {
+        (module.is_empty() && !self.has_recording()).then(|| {
+            Error::new("this folder has no .tf or .tf.json file")
+                .with_hint("name the module's folder with `-C DIR`")
+        })
     }
 
     pub fn instantiate(&self, module: &Module) -> Result<Configuration> {
         let mut configuration = module.instantiate(self.inputs(module.engine())?)?;
         if let Some(path) = &self.overrides {
-            let overrides = read_json(path)?;
+            let overrides = module.engine().read_json(path)?;
             let malformed =
                 || Error::new(format!("{path:?} must be a JSON object from addresses to values"));
             overrides

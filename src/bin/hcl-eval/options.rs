@@ -1,6 +1,6 @@
 //! The options that every command takes, and the engine that they describe.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use hcl_eval::{Dialect, Engine, Error, Host, Limit, Limits, Result, Value};
@@ -52,7 +52,7 @@ impl Options {
         Engine::builder(self.dialect).limits(self.limits()).host(host).build()
     }
 
-    pub fn limits(&self) -> Limits {
+    fn limits(&self) -> Limits {
         self.limit.iter().fold(Limits::default(), |limits, &(limit, most)| limits.with(limit, most))
     }
 
@@ -89,13 +89,4 @@ fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
         return Err(format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")));
     };
     Ok((limit, most.parse().map_err(|_| "N must be a whole number, 0 or more")?))
-}
-
-/// Reads a JSON file that the user named.
-pub fn read_json(path: &Path) -> Result<Value> {
-    let refuse =
-        |reason: &dyn std::fmt::Display| Error::new(format!("cannot read {path:?}: {reason}"));
-    let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
-    let json = serde_json::from_str(text.trim_start_matches('\u{feff}'));
-    Value::from_json(&json.map_err(|error| refuse(&format_args!("invalid JSON: {error}")))?)
 }

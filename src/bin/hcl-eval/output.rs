@@ -43,7 +43,8 @@ impl Output {
             Some(name) => self.print_one(name, &configuration, options),
             None if self.json => print(all_as_json(&outputs, options)),
             None if outputs.is_empty() => {
-                warn(&Error::new("there are no outputs, or all of them are null"), options);
+                let silence = Error::new("there are no outputs, or all of them are null");
+                warn(&self.inputs.emptiness(&module).unwrap_or(silence), options);
                 Ok(())
             }
             None => outputs.iter().try_for_each(|output| {

@@ -1,11 +1,11 @@
 //! `hcl-eval render`: a module's files with their known expressions replaced by values.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hcl_eval::{Dialect, Error, Limit, Result, Source};
+use hcl_eval::{Dialect, Engine, Error, Result, Source};
 
 use crate::inputs::InputOptions;
 use crate::options::Options;
@@ -15,7 +15,7 @@ use crate::terminal::{Failure, Outcome, print_raw, report};
 #[derive(Args)]
 #[command(
     after_help = "Comments and layout stay. So does whatever is unknown or sensitive, or refers to a resource.
-No file is changed.
+No file is changed. A secret that a file spells out, such as a default, is printed as it stands there.
 
 Examples:
   hcl-eval render -var-file=prod.tfvars main.tf
@@ -30,10 +30,11 @@ pub struct Render {
 
 impl Render {
     pub fn run(self, options: &Options) -> Outcome {
-        let configuration = self.inputs.configure(&options.planning_engine()?)?;
         let files = if self.files.is_empty() { all_files(options.dialect)? } else { self.files };
+        let engine = options.planning_engine()?;
+        let configuration = self.inputs.configure(&engine, options)?;
         for (index, path) in files.iter().enumerate() {
-            let folded = configuration.fold(read(path, options)?)?;
+            let folded = configuration.fold(read(path, &engine)?)?;
             if let [_] = files[..] {
                 print_raw(&folded)?;
                 continue;
@@ -69,18 +70,16 @@ fn all_files(dialect: Dialect) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn read(path: &Path, options: &Options) -> Result<Source> {
-    let refuse = |why: &dyn std::fmt::Display| Error::new(format!("cannot render {path:?}: {why}"));
-    let file = fs::File::open(path).map_err(|error| refuse(&error))?;
+fn read(path: &Path, engine: &Engine) -> Result<Source> {
+    let refuse = |why| Error::new(format!("cannot render {path:?}: {why}"));
+    let source = engine.read_source(path)?;
     if fs::canonicalize(Path::new(".").join(path).with_file_name("")).ok()
         != fs::canonicalize(".").ok()
     {
-        return Err(refuse(&"it belongs to another module").with_hint("`-C DIR` picks a module"));
+        return Err(refuse("it belongs to another module").with_hint("`-C DIR` picks a module"));
     }
     if path.extension().is_some_and(|extension| extension == "json") {
-        return Err(refuse(&"only the native syntax is folded"));
+        return Err(refuse("only the native syntax is folded"));
     }
-    let most = options.limits().get(Limit::SourceSize).saturating_add(1);
-    let text = io::read_to_string(file.take(most)).map_err(|error| refuse(&error))?;
-    Ok(Source::new(path.to_string_lossy(), text))
+    Ok(source)
 }

@@ -8,7 +8,7 @@ use hcl_eval::{Configuration, Engine, Error, Module, Result, Scope, Trace, Value
 
 use crate::hints::suggest_dialects;
 use crate::inputs::{InputOptions, load};
-use crate::options::{Options, read_json};
+use crate::options::Options;
 use crate::terminal::warn;
 
 /// Where the names in an expression come from.
@@ -26,27 +26,41 @@ pub struct Session {
     scope: Box<dyn Scope>,
     /// What completion starts from.
     pub addresses: Vec<String>,
+    doubts: Vec<Error>,
 }
 
 impl Session {
-    pub fn open(engine: Engine, names: &Names, options: &Options) -> Result<Self> {
+    pub fn open(engine: Engine, names: &Names) -> Result<Self> {
         let Some(path) = &names.context else {
             let module = load(&engine)?;
             let configuration = names.inputs.instantiate(&module)?;
-            doubts(&module, &configuration, &names.inputs)
-                .iter()
-                .for_each(|doubt| warn(doubt, options));
+            let doubts = doubts(&module, &configuration, &names.inputs);
             let addresses = configuration.addresses();
             return Ok(Self {
                 engine: module.engine().clone(),
                 scope: Box::new(configuration),
                 addresses,
+                doubts,
             });
         };
-        let roots = read_json(path)?;
+        let roots = engine.read_json(path)?;
         let addresses =
             roots.entries().into_iter().flatten().map(|(name, _)| name.into()).collect();
-        Ok(Self { engine, scope: Box::new(Vars::from_value(roots)?), addresses })
+        Ok(Self {
+            engine,
+            scope: Box::new(Vars::from_value(roots)?),
+            addresses,
+            doubts: Vec::new(),
+        })
+    }
+
+    /// Warns of what is wrong with the module or its inputs, but for an error that is about to be shown.
+    pub fn warn(&self, shown: Option<&Error>, options: &Options) {
+        let identity =
+            |error: &Error| (error.to_string(), error.place().map(|place| place.to_string()));
+        let shown = shown.map(identity);
+        let others = self.doubts.iter().filter(|doubt| shown != Some(identity(doubt)));
+        others.for_each(|doubt| warn(doubt, options));
     }
 
     pub fn evaluate(&self, text: &str) -> Result<Value> {

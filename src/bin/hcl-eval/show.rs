@@ -42,7 +42,7 @@ struct View<'a> {
 
 impl Show {
     pub fn run(self, options: &Options) -> Outcome {
-        let configuration = self.inputs.configure(&options.planning_engine()?)?;
+        let configuration = self.inputs.configure(&options.planning_engine()?, options)?;
         let (listing, outputs) = (configuration.resources()?, configuration.outputs());
         let (errors, warnings) = (configuration.diagnostics(), configuration.warnings());
         let tally = self.inputs.has_recording().then(|| Tally::of(&listing));

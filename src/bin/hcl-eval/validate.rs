@@ -12,9 +12,13 @@ use crate::terminal::{Failure, Outcome, counted, print, report, warn};
 
 /// Report every error and failed validation, and what is certainly a mistake
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(
+    after_help = "Variables take their given values and their defaults, as in a plan; any other is unknown.
+
+Examples:
   hcl-eval validate
-  hcl-eval validate --strict --json -var-file=prod.tfvars")]
+  hcl-eval validate --strict --json -var-file=prod.tfvars"
+)]
 pub struct Validate {
     /// Print JSON
     #[arg(long)]
@@ -69,12 +73,7 @@ impl Validate {
             Err(error) => return Findings { errors: error.into_all(), ..Findings::default() },
         };
         let mut warnings = module.warnings();
-        if module.is_empty() {
-            warnings.push(
-                Error::new("this folder has no .tf or .tf.json file")
-                    .with_hint("name the module's folder with `-C DIR`"),
-            );
-        }
+        warnings.extend(self.inputs.emptiness(&module));
         let mut errors = match self.inputs.instantiate(&module) {
             Ok(configuration) => {
                 warnings.extend(configuration.warnings());

@@ -24,7 +24,7 @@ pub struct Vars {
 
 impl Vars {
     pub fn run(self, options: &Options) -> Outcome {
-        let configuration = self.inputs.configure(&options.planning_engine()?)?;
+        let configuration = self.inputs.configure(&options.planning_engine()?, options)?;
         let variables = configuration.variables();
         if self.json {
             let entries =

@@ -87,7 +87,7 @@ pub(super) fn utf8(bytes: Vec<u8>) -> Result<String> {
 pub(super) fn base64gzip(call: &Call, bytes: &[u8]) -> Result<String> {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
-    call.budget.spend(200 + bytes.len() as u64 / 2)?;
+    call.budget.spend(1000 + bytes.len() as u64 / 2)?;
     let mut encoder =
         flate2::write::DeflateEncoder::new(HEADER.to_vec(), flate2::Compression::default());
     let written = encoder.write_all(bytes).and_then(|()| encoder.flush());

@@ -10,7 +10,7 @@ use crate::function::Call;
 use crate::host::{FileKind, clean};
 use crate::value::{Type, Value};
 
-pub(super) const STEPS_PER_VISIT: u64 = 40;
+pub(super) const STEPS_PER_VISIT: u64 = 80;
 
 /// What one part of a path must be.
 enum Step {

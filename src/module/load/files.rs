@@ -6,9 +6,8 @@ use std::{fs, io};
 
 use super::block::Block;
 use super::secrets;
-use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source};
+use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source, with_stack};
 use crate::eval::Run;
-use crate::function::Environment;
 use crate::syntax::ast::{Ast, Body, Repeats, Shape};
 use crate::syntax::{parse_file, parse_json_body};
 
@@ -121,7 +120,9 @@ pub(crate) fn read_bytes(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 /// Reads a text file, which errors will call `name`.
 pub(crate) fn read_source(path: &Path, name: &str, limits: &Limits) -> Result<Source> {
     let text = String::from_utf8(read_bytes(path, limits)?).map_err(|error| {
-        Error::from(ErrorKind::Input(format!("{path:?} is not UTF-8 text: {error}").into()))
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + memchr::memchr_iter(b'\n', valid).count();
+        Error::from(ErrorKind::Input(format!("{path:?} is not UTF-8 text: see line {line}").into()))
             .with_hint("save it as UTF-8")
     })?;
     Ok(Source::new(name, text))
@@ -147,15 +148,31 @@ pub(crate) fn sorted_names(folder: &Path, wanted: impl Fn(&str) -> bool) -> Resu
 /// Parses a file in the syntax that its name calls for.
 pub(crate) fn parse(
     source: Source,
-    environment: &Environment,
+    Run { environment, budget, .. }: Run<'_>,
     shape: &Shape,
 ) -> Result<(Ast, Body)> {
     let parse = if source.name().ends_with(".json") { parse_json_body } else { parse_file };
-    parse(source, environment.dialect.profile(), &environment.limits, shape)
+    let size = source.text().len() as u64;
+    let parsed = parse(source, environment.dialect.profile(), &environment.limits, shape);
+    // Each file has its own size limit, and this bounds them all together.
+    match &parsed {
+        Ok((ast, body)) => budget.spend(size / 16 + 4 * (ast.node_count() + header_words(body)))?,
+        Err(error) if error.halts() => {}
+        Err(_) => budget.spend(size / 2)?,
+    }
+    parsed
 }
 
-fn parse_configuration(source: &Source, environment: &Environment) -> Result<(Ast, Body)> {
-    let parsed = parse(source.clone(), environment, &CONFIGURATION);
+/// How many kinds and labels the blocks of a body have, at any depth.
+fn header_words(body: &Body) -> u64 {
+    let blocks = body.blocks.iter();
+    with_stack(|| {
+        blocks.map(|block| 1 + block.labels.len() as u64 + header_words(&block.body)).sum()
+    })
+}
+
+fn parse_configuration(source: &Source, run: Run<'_>) -> Result<(Ast, Body)> {
+    let parsed = parse(source.clone(), run, &CONFIGURATION);
     match &parsed {
         Ok((ast, _)) => secrets::conceal_marked_literals(ast),
         Err(_) => secrets::conceal_unparsed(source),
@@ -167,9 +184,10 @@ fn parse_configuration(source: &Source, environment: &Environment) -> Result<(As
 pub(super) fn read_folder(
     folder: &Path,
     relative: &str,
-    Run { environment, budget, .. }: Run<'_>,
+    run: Run<'_>,
     failures: &mut Vec<Error>,
 ) -> Result<Vec<File>> {
+    let environment = run.environment;
     let reads_tofu = environment.dialect.profile().modules.tofu_files;
     let stem = |name: &'_ str| {
         let name = name.strip_suffix(".json").unwrap_or(name);
@@ -189,10 +207,8 @@ pub(super) fn read_folder(
         }
         let shown = if relative == "." { name.clone() } else { format!("{relative}/{name}") };
         let source = read_source(&folder.join(name), &shown, &environment.limits);
-        match source.and_then(|source| parse_configuration(&source, environment)) {
+        match source.and_then(|source| parse_configuration(&source, run)) {
             Ok((ast, body)) => {
-                // Each file has its own size limit, and this bounds them all together.
-                budget.spend(4 * ast.node_count() + ast.source.text().len() as u64 / 16)?;
                 files.push(File {
                     contents: Block::file(&Arc::new(ast), body),
                     is_override: stem == "override" || stem.ends_with("_override"),

@@ -97,9 +97,10 @@ fn visit_content(content: &Content, context: Context<'_>, purpose: Purpose, visi
     }
 }
 
+/// Each suggestion looks at every name, so a flood of errors would take quadratic time.
+pub(crate) const MOST_ERRORS: usize = 500;
+
 pub(super) fn link(definition: &mut Definition, profile: &ModuleProfile, errors: &mut Vec<Error>) {
-    /// Each suggestion looks at every name, so a flood of errors would take quadratic time.
-    const MOST_ERRORS: usize = 500;
     let mut found: Vec<(Purpose, Edge)> = Vec::new();
     for id in 0..definition.items.len() as ItemId {
         definition.item(id).for_each_formula(&mut |formula, context, purpose| {

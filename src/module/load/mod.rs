@@ -24,6 +24,7 @@ pub(crate) use definition::{
 };
 pub(crate) use files::{VALUES, parse, read_bytes, read_source, sorted_names, unreadable};
 pub(crate) use graph::Graph;
+pub(crate) use link::MOST_ERRORS;
 pub(crate) use link::Purpose;
 pub(crate) use target::{Context, Target};
 pub(crate) use tree::{Child, NodeId, Tree};

@@ -10,6 +10,7 @@ use smol_str::SmolStr;
 use super::declare::declare;
 use super::early::{Early, EarlyValues};
 use super::files::{read_folder, read_source};
+use super::link::MOST_ERRORS;
 use super::link::link;
 use super::{Definition, Item, ItemId, ItemKind, ModuleCall, misconfigured};
 use crate::diagnostic::{Error, ErrorKind, Limit, Result, with_stack};
@@ -277,7 +278,7 @@ fn check_call(item: &Item, call: &ModuleCall, child: &Definition, diagnostics: &
         {
             argument.value.ast.source.conceal(argument.value.place().span());
         }
-        if !child.variables.contains_key(&argument.name) {
+        if !child.variables.contains_key(&argument.name) && diagnostics.len() < MOST_ERRORS {
             let error = misconfigured(
                 format!("`{}` has no variable `{}`", item.address, argument.name),
                 &argument.place(),
@@ -288,6 +289,9 @@ fn check_call(item: &Item, call: &ModuleCall, child: &Definition, diagnostics: &
         }
     }
     for required in &child.items {
+        if diagnostics.len() >= MOST_ERRORS {
+            return;
+        }
         if matches!(&required.kind, ItemKind::Variable(variable) if variable.default.is_none())
             && item.passed(&required.name).is_none()
         {

@@ -97,7 +97,8 @@ impl Auditor<'_> {
         match &item.kind {
             ItemKind::Check(assertions) => {
                 let failures = self.failures(assertions, &solver.site(frame))?;
-                self.audit.warnings.extend(failures);
+                let attribute = |failure| solver.attribute(failure, frame, id);
+                self.audit.warnings.extend(failures.into_iter().map(attribute));
             }
             ItemKind::Call(_) | ItemKind::Resource(_) => {
                 let instances = self
@@ -112,7 +113,8 @@ impl Auditor<'_> {
             kind => {
                 let mut failures = Vec::new();
                 if let ItemKind::Output(output) = kind {
-                    failures = self.failures(&output.preconditions, &solver.site(frame))?;
+                    let unmet = self.failures(&output.preconditions, &solver.site(frame))?;
+                    failures.extend(unmet.into_iter().map(|it| solver.attribute(it, frame, id)));
                 }
                 if failures.is_empty()
                     && self.attempt(solver.get(Cell::Item(frame, id), run))?.is_some()
@@ -198,7 +200,9 @@ impl Auditor<'_> {
         if site.itself.is_some() {
             failures.extend(self.failures(&resource.postconditions, &site)?);
         }
-        failures.into_iter().for_each(|failure| self.report(failure));
+        for failure in failures {
+            self.report(failure.in_instance(&solver.instance_address(instance, run)?));
+        }
         Ok(())
     }
 

@@ -21,10 +21,11 @@ impl Solver {
         };
         let mut builder =
             Builder { site: self.instance_site(instance, run)?, run, faults: Vec::new() };
-        let arguments =
-            builder.content(&resource.content, &self.instance_address(instance, run)?)?;
+        let address = self.instance_address(instance, run)?;
+        let arguments = builder.content(&resource.content, &address)?;
         if !builder.faults.is_empty() {
-            self.faults.borrow_mut().insert(instance, builder.faults);
+            let faults = builder.faults.into_iter().map(|fault| fault.in_instance(&address));
+            self.faults.borrow_mut().insert(instance, faults.collect());
         }
         Ok(arguments)
     }

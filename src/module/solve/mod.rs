@@ -149,6 +149,7 @@ impl Solver {
             Some(cycle) => Err(cycle.clone()),
             None => run.budget.spend(1).and_then(|()| self.compute(cell, run)),
         };
+        let result = result.map_err(|error| self.attribute(error, frame, item));
         // A request with more of its budget left may get further.
         if !result.as_ref().is_err_and(is_limit) || run.budget.spend(1).is_ok() {
             let is_provisional = run.speculative && !result.as_ref().is_ok_and(Value::is_known);
@@ -189,6 +190,12 @@ impl Solver {
     /// The address of a block, from the root.
     pub fn address(&self, frame: FrameId, item: ItemId) -> String {
         [self.frame(frame).prefix.as_str(), &self.item(frame, item).address].concat()
+    }
+
+    /// Says which instance of a module an error arose in.
+    fn attribute(&self, error: Error, frame: FrameId, item: ItemId) -> Error {
+        let is_called = self.frame(frame).caller.is_some();
+        error.in_instance(&if is_called { self.address(frame, item) } else { String::new() })
     }
 
     fn snapshot(&self) -> Option<&Snapshot> {

@@ -6,7 +6,8 @@ use logos::Logos;
 use super::{Data, DataKind, Entry, legacy_number};
 use crate::syntax::fragment::{Decoded, Decoder};
 use crate::syntax::rules::{
-    Input, Matched, Outcome, Rule, before, expect, located, nested, peek, token, unexpected,
+    Input, Matched, Outcome, Rule, before, expect, located, nested, peek, peek_second, token,
+    unexpected,
 };
 use crate::syntax::token::{Kind, Token};
 
@@ -61,13 +62,20 @@ fn contents<'a>(input: &mut Input<'a, '_>) -> Outcome<DataKind<'a>> {
 fn sequence<'a, T>(item: impl Rule<'a, T>, close: Kind, legacy: bool) -> impl Rule<'a, Vec<T>> {
     custom(move |input| {
         let items = before(close, &item).separated_by(token(Kind::Comma));
-        input.parse(if legacy { items.allow_trailing() } else { items }.collect())
+        let items = input.parse(if legacy { items.allow_trailing() } else { items }.collect())?;
+        let next = peek(input);
+        if next.kind == Kind::Comma && peek_second(input) == close {
+            return Err(input
+                .state()
+                .refuse("JSON allows no comma after the last item", next.span));
+        }
+        Ok(items)
     })
 }
 
 fn array<'a>(legacy: bool) -> impl Rule<'a, DataKind<'a>> {
     sequence(value(), Kind::CloseBracket, legacy)
-        .delimited_by(any(), expect(Kind::CloseBracket, "`,` and a value, or `]`"))
+        .delimited_by(any(), expect(Kind::CloseBracket, "`,` or `]`"))
         .map(DataKind::List)
 }
 
@@ -78,7 +86,7 @@ fn object<'a>(legacy: bool) -> impl Rule<'a, DataKind<'a>> {
         .then(value())
         .map(|(key, value)| Entry { key, labels: None, value });
     sequence(entry, Kind::CloseBrace, legacy)
-        .delimited_by(any(), expect(Kind::CloseBrace, "`,` and a key, or `}`"))
+        .delimited_by(any(), expect(Kind::CloseBrace, "`,` or `}`"))
         .map(DataKind::Object)
 }
 

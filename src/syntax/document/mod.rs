@@ -93,6 +93,7 @@ fn unreadable(text: &str, at: usize) -> crate::Error {
     let message = match first {
         '"' => "this string is not closed on its line, or holds an invalid escape".into(),
         '<' => "a heredoc needs a name, and a closing line that ends with a newline".into(),
+        _ if first == '#' || text[at..].starts_with("//") => "JSON has no comments".into(),
         _ if text[at..].starts_with("/*") => "this comment is never closed, or not allowed".into(),
         _ => format!("the character {first:?} is not allowed here"),
     };

@@ -211,7 +211,11 @@ impl Lexer<'_, '_> {
         let (marker, after) = named.split_at(identifier_length(named));
         let body = after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n'));
         let Some(body) = body.filter(|_| !marker.is_empty()) else {
-            let message = "a heredoc starts with `<<`, a name and the end of the line";
+            let message = if !marker.is_empty() && after.starts_with([' ', '\t']) {
+                "nothing may follow a heredoc's name on its line, not even a space"
+            } else {
+                "a heredoc starts with `<<`, a name and the end of the line"
+            };
             return Err(self.error(message, opening));
         };
         let span = opening.to(self.take(rest.len() - after.len()));

@@ -94,6 +94,8 @@ pub const COSTLY: &[&str] = &[
     "setproduct(local.shapes, 1)",
     r#"index(local.words, "")"#,
     "bcrypt(\"\", 4)",
+    r#"base64gzip("a")"#,
+    r#"filesha256("main.tf")"#,
     r#"regex("(a|b)*a(a|b){20}c", local.text)"#,
     r#"replace(local.text, "a", "")"#,
     r#"try(file(local.text), "")"#,
@@ -106,6 +108,7 @@ pub const COSTLY: &[&str] = &[
 
 /// Each with the limit that stops it. Flat data has `width` elements.
 pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
+    let deep = width / 20;
     let laughs = (1..40).map(|n| format!("a{n}: &a{n} [*a{m}, *a{m}]\n", m = n - 1));
     let laughs = format!("a0: &a0 [ha]\n{}", String::from_iter(laughs));
     let reading = |name, call: &str, text: String| {
@@ -161,9 +164,9 @@ pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
         (chain("squaring a number", "1e9", "@ * @", 24), ValueSize),
         (chain("deepening a value", "1", "[@]", 1000), Nesting),
         (reading("YAML aliases", "yamldecode", laughs), ValueSize),
-        (reading("deep YAML", "yamldecode", nest("[", "", "]", 50_000)), Nesting),
-        (reading("deep block YAML", "yamldecode", "- ".repeat(50_000)), Nesting),
-        (reading("deep JSON", "jsondecode", nest("[", "", "]", 50_000)), Nesting),
+        (reading("deep YAML", "yamldecode", nest("[", "", "]", deep)), Nesting),
+        (reading("deep block YAML", "yamldecode", "- ".repeat(deep)), Nesting),
+        (reading("deep JSON", "jsondecode", nest("[", "", "]", deep)), Nesting),
         (reading("wide JSON", "jsondecode", format!("[{}0", "[],".repeat(width))), ValueSize),
         (reading("wide YAML", "yamldecode", format!("[{}0", "[],".repeat(width))), ValueSize),
         (reading("wide CSV", "csvdecode", ",".repeat(width)), ValueSize),
@@ -195,7 +198,7 @@ pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
         (
             calling(
                 "deep blocks",
-                &format!("resource \"a\" \"b\" {{\n{}}}", nest("b {\n", "", "}\n", 50_000)),
+                &format!("resource \"a\" \"b\" {{\n{}}}", nest("b {\n", "", "}\n", deep)),
             ),
             Nesting,
         ),
@@ -203,7 +206,7 @@ pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
             with_file(
                 calling("deep JSON file", ""),
                 "more.tf.json",
-                nest("{\"locals\":", "1", "}", 50_000),
+                nest("{\"locals\":", "1", "}", deep),
             ),
             Nesting,
         ),
@@ -229,7 +232,7 @@ pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
             ValueSize,
         ),
         (legacy("indent", r#"indent(999999999999, "a\nb")"#), ValueSize),
-        (legacy("deep parentheses", &nest("(", "1", ")", 50_000)), Nesting),
+        (legacy("deep parentheses", &nest("(", "1", ")", deep)), Nesting),
     ];
     let long_name = format!("resource \"a\" \"{}\" {{ count = 4000 }}", "b".repeat(1 << 20));
     let nested_defaults =
@@ -245,7 +248,26 @@ pub fn amplifiers(width: usize) -> Vec<(Case, Limit)> {
         ),
         (calling("nested dynamic blocks", &format!("resource \"a\" \"b\" {{\n{dynamic}}}")), Steps),
     ]);
-    cases.extend(nestings(50_000).map(|case| (case, Nesting)));
+    let dense = |link: &str| link.repeat(width * 3 / link.len());
+    cases.extend([
+        (calling("dense blocks", &format!("resource \"a\" \"b\" {{\n{}}}", dense("a{}\n"))), Steps),
+        (
+            with_file(
+                calling("dense JSON file", ""),
+                "more.tf.json",
+                format!(r#"{{"locals":{{"a":[{}1]}}}}"#, dense("1,")),
+            ),
+            Steps,
+        ),
+        (
+            Case {
+                dialect: Dialect::V0_11,
+                ..calling("0.11: dense list", &format!("locals {{ a = [{}] }}", dense("1,")))
+            },
+            Steps,
+        ),
+    ]);
+    cases.extend(nestings(deep).map(|case| (case, Nesting)));
     cases
 }
 

@@ -3,7 +3,9 @@
 mod amplifiers;
 
 use amplifiers::{COSTLY, Case, amplifiers, chain, expression, long_inputs, nestings, repeated};
-use hcl_eval::{Engine, Error, ErrorKind, Host, Inputs, Limit, Limits, Result, Value};
+use hcl_eval::{
+    Comparer, Dialect, Engine, Error, ErrorKind, Host, Inputs, Limit, Limits, Result, Value,
+};
 use tempfile::TempDir;
 
 impl Case {
@@ -106,6 +108,44 @@ fn nesting_just_inside_the_limit_fits_a_small_stack() {
 fn a_long_cycle_is_named_in_brief() {
     let error = chain("cycle", "local.l5000", "@", 5000).evaluate(Limits::default()).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::Cycle(path) if path.len() < 50), "{error}");
+}
+
+#[test]
+fn an_error_on_a_vast_line_quotes_only_its_surroundings() {
+    let text = format!("[{}1 + true]", "1, ".repeat(10_000));
+    let report = hcl_eval::eval(&text).unwrap_err().report().to_string();
+    assert!(
+        report.contains("--> <expression>:1:30006\n") && report.contains("1 + true]"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_flood_of_wrong_arguments_is_cut_short() {
+    let arguments = String::from_iter((0..2000).map(|at| format!("a{at} = 1\n")));
+    let mut case = expression("arguments", "1");
+    case.files.push(("call.tf", format!("module \"m\" {{\nsource = \"./m\"\n{arguments}}}")));
+    case.files.push(("m/main.tf", String::new()));
+    assert_eq!(Engine::default().load_module(case.write()).unwrap().diagnostics().len(), 500);
+}
+
+#[test]
+fn comparing_is_charged_for_the_values_that_it_walks() {
+    let copies = String::from_iter((0..1000).map(|at| format!("a{at} = local.words\n")));
+    let mut case = expression("copies", "1");
+    case.files.push(("copies.tf", format!("locals {{\n{copies}}}")));
+    let limits = Limits::default().with(Limit::Steps, 200_000);
+    assert_eq!(case.outcome(limits), Ok("1".into()));
+    let engine = Engine::builder(Dialect::V1).limits(limits).build();
+    let compared = Comparer::new(&engine, Dialect::V0_12).module(case.write(), &Inputs::new());
+    assert_eq!(compared.map(drop).map_err(limit_of), Err(Some(Limit::Steps)));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_endless_json_file_is_read_only_up_to_the_limit() {
+    let error = Engine::default().read_json("/dev/zero").unwrap_err();
+    assert_eq!(limit_of(error), Some(Limit::SourceSize));
 }
 
 #[test]

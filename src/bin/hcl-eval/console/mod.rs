@@ -49,7 +49,8 @@ struct State<'a> {
 
 impl Console {
     pub fn run(self, options: &Options) -> Outcome {
-        let session = Session::open(options.engine()?, &self.names, options)?;
+        let session = Session::open(options.engine()?, &self.names)?;
+        session.warn(None, options);
         let state = State {
             session,
             names: &self.names,
@@ -142,7 +143,8 @@ impl State<'_> {
 
     /// If the files cannot be loaded, the console keeps what it had.
     fn reopen(&mut self, engine: Engine) -> Outcome {
-        self.session = Session::open(engine, self.names, self.options)?;
+        self.session = Session::open(engine, self.names)?;
+        self.session.warn(None, self.options);
         Ok(())
     }
 }
