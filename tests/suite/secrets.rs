@@ -132,6 +132,15 @@ const FILES: &[(&str, &str)] = &[
     ("more.tf", "resource \"a_b\" \"c\" { for_each = toset([var.text]) }"),
     ("more.tf", "resource \"a_b\" \"c\" {\n  name = var.text\n  tags = var.keyed\n}"),
     ("more.tf", "output \"a\" {\n  value = var.keyed\n  sensitive = true\n}"),
+    ("more.tf", "output \"a\" {\n  value = \"SECRET${[]}\"\n  sensitive = true\n}"),
+    (
+        "more.tf",
+        "module \"m\" {\n  source = \"./child\"\n  token = { a = \"SECRET\", b = var.typo }\n}",
+    ),
+    (
+        "more.tf",
+        "variable \"a\" {\n  type = object({ b = optional(bool, \"SECRET\") })\n  sensitive = true\n}",
+    ),
     ("more.tf", "locals { a = [sensitive(\"SECRET\"), 1 + true] }"),
 ];
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::block::Block;
 use super::declare::{Declarer, check_labels};
+use super::secrets::conceal_strings;
 use super::{Formula, ItemKind, ModuleCall, OutputBlock, Repetition, Rule, misconfigured};
 use crate::diagnostic::{Error, Result, Source};
 use crate::eval::read_constraint;
@@ -85,6 +86,7 @@ impl Declarer<'_> {
                 .transpose()?;
         }
         let (value, depends_on) = (block.require("value"), self.read_depends_on(&mut block)?);
+        value.iter().filter(|_| sensitive || ephemeral).for_each(conceal_strings);
         let preconditions = self.read_rules(&mut block, "precondition");
         self.errors.extend(block.leftovers(&[
             "value",

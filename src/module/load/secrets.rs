@@ -1,5 +1,6 @@
-//! Finds the secrets in a configuration file that no variable's declaration accounts for.
+//! Finds the secrets in a configuration file, so that excerpts leave them out.
 
+use super::Formula;
 use crate::diagnostic::{Source, Span};
 use crate::syntax::ast::{Ast, NodeKind};
 
@@ -17,6 +18,28 @@ pub(super) fn conceal_marked_literals(ast: &Ast) {
                 marked = node.span;
             }
             _ => {}
+        }
+    }
+}
+
+pub(super) fn conceal(formula: &Formula) {
+    formula.ast.source.conceal(formula.place().span());
+}
+
+/// Conceals the strings that are written out in a formula whose value is secret. Its keys and
+/// references stay, so that an error in it can still be read.
+pub(super) fn conceal_strings(Formula { ast, expr }: &Formula) {
+    let mut pending = vec![expr.root];
+    while let Some(id) = pending.pop() {
+        match ast.node(id).kind {
+            NodeKind::Literal(ref text) if text.as_str().is_some() => {
+                ast.source.conceal(ast.node(id).span)
+            }
+            NodeKind::Object(pairs) => {
+                pending.extend(ast.children(pairs).iter().skip(1).step_by(2))
+            }
+            NodeKind::Reference(_) => {}
+            _ => ast.for_each_child(id, |child| pending.push(child)),
         }
     }
 }

@@ -12,6 +12,7 @@ use super::early::{Early, EarlyValues};
 use super::files::{read_folder, read_source};
 use super::link::MOST_ERRORS;
 use super::link::link;
+use super::secrets::{conceal, conceal_strings};
 use super::{Definition, Item, ItemId, ItemKind, ModuleCall, misconfigured};
 use crate::diagnostic::{Error, ErrorKind, Limit, Result, with_stack};
 use crate::eval::Run;
@@ -273,10 +274,12 @@ fn is_plain_path(source: &str) -> bool {
 /// Checks the arguments of a call against the variables of the module that it calls.
 fn check_call(item: &Item, call: &ModuleCall, child: &Definition, diagnostics: &mut Vec<Error>) {
     for (argument, _) in &call.arguments {
-        if child.variable(&argument.name).is_some_and(|variable| !variable.marks.is_empty())
-            && argument.value.references().len() == 0
-        {
-            argument.value.ast.source.conceal(argument.value.place().span());
+        if child.variable(&argument.name).is_some_and(|variable| !variable.marks.is_empty()) {
+            if argument.value.references().len() == 0 {
+                conceal(&argument.value);
+            } else {
+                conceal_strings(&argument.value);
+            }
         }
         if !child.variables.contains_key(&argument.name) && diagnostics.len() < MOST_ERRORS {
             let error = misconfigured(

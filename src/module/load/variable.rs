@@ -2,6 +2,7 @@
 
 use super::block::Block;
 use super::declare::Declarer;
+use super::secrets::{conceal, conceal_strings};
 use super::{Formula, Rule, misconfigured};
 use crate::diagnostic::{Error, Place, Result};
 use crate::eval::read_constraint;
@@ -90,8 +91,9 @@ impl Declarer<'_> {
             }
         }
         let (ty, default) = (block.take("type"), block.take("default"));
-        if let Some(default) = default.as_ref().filter(|_| !marks.is_empty()) {
-            default.ast.source.conceal(default.place().span());
+        if !marks.is_empty() {
+            ty.iter().for_each(conceal_strings);
+            default.iter().for_each(conceal);
         }
         let rules = self.read_rules(&mut block, "validation");
         for Rule { condition, .. } in &rules {
