@@ -25,6 +25,7 @@ const FAMILIES: &[(&str, &[Row])] = &[
     ("Time", super::time::ROWS),
     ("Networks", super::network::ROWS),
     ("Files and templates", super::file::ROWS),
+    ("The built-in provider", super::tfvars::ROWS),
     ("Numbers before 0.12", super::legacy::numeric::ROWS),
     ("Lists and maps before 0.12", super::legacy::collection::ROWS),
     ("Strings before 0.12", super::legacy::string::ROWS),
@@ -111,7 +112,7 @@ pub(crate) fn registry(dialect: Dialect) -> Registry {
         for row in rows().filter(|row| row.dialects.contains(dialect)) {
             let mut function = (row.build)();
             function.usage = Some(row.signature);
-            if dialect.profile().syntax.namespaced_functions {
+            if dialect.profile().syntax.namespaced_functions && function.provider.is_none() {
                 functions.insert(format_smolstr!("core::{}", row.name()), function.clone());
             }
             functions.insert(SmolStr::new_static(row.name()), function);

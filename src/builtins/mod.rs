@@ -17,6 +17,7 @@ mod regex;
 mod set;
 mod shape;
 mod string;
+mod tfvars;
 mod time;
 
 pub use catalogue::Builtin;

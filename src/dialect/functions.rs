@@ -60,6 +60,8 @@ pub(crate) struct FunctionProfile {
     pub extended_globs: bool,
     /// Set operations take elements that are tuples or objects.
     pub combines_sets_of_structures: bool,
+    /// `encode_tfvars` takes a map as well as an object.
+    pub encodes_maps_as_tfvars: bool,
 }
 
 impl FunctionProfile {
@@ -95,6 +97,7 @@ impl FunctionProfile {
             null_templates: !matches!(dialect, Dialect::V1),
             extended_globs: opentofu,
             combines_sets_of_structures: current,
+            encodes_maps_as_tfvars: !opentofu,
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use super::Scope;
 use super::vars::TemplateVars;
-use crate::diagnostic::{Class, Limit, Result, Source, with_stack};
+use crate::diagnostic::{Class, Error, Limit, Result, Source, with_stack};
 use crate::function::{Budget, Call, Environment, Renderer};
-use crate::syntax::ast::{Ast, Expr, NodeId};
-use crate::syntax::parse_template;
+use crate::syntax::ast::{Ast, Attribute, Expr, NodeId};
+use crate::syntax::{parse_body, parse_template};
 use crate::value::{Rules, Value};
 
 #[derive(Clone, Copy)]
@@ -92,6 +92,20 @@ impl Renderer for Run<'_> {
         self.budget.spend(template.text().len() as u64 / 4)?;
         let (ast, expr) = parse_template(template, dialect.profile(), limits)?;
         inner.evaluate(&ast, expr, &TemplateVars(variables))
+    }
+
+    fn constants(&self, file: Source) -> Result<Value> {
+        let Environment { dialect, limits, .. } = self.environment;
+        let (ast, body) = parse_body(file, dialect.profile(), limits)?;
+        if let Some(block) = body.blocks.first() {
+            let error = Error::new("expected only `name = value`, found a block");
+            return Err(error.placed(&ast.source.place(block.header_span)));
+        }
+        let unobserved = Self { observer: None, ..*self };
+        let entries = body.attributes.iter().map(|&Attribute { name, value, .. }| {
+            Ok((ast.name(name), unobserved.constant(&ast, value, value.root)?))
+        });
+        entries.collect::<Result<Vec<_>>>().map(Value::object)
     }
 
     fn template_depth(&self) -> u32 {

@@ -93,10 +93,13 @@ impl Budget {
     }
 }
 
-/// Evaluates templates on behalf of a function.
+/// Evaluates text on behalf of a function.
 pub(crate) trait Renderer {
     /// Renders `template` with the entries of the map or object `variables` as its only names.
     fn render(&self, template: Source, variables: &Value) -> Result<Value>;
+
+    /// An object of the values that a file of constant arguments gives.
+    fn constants(&self, file: Source) -> Result<Value>;
 
     /// How many templates are being rendered around this call.
     fn template_depth(&self) -> u32;

@@ -22,6 +22,8 @@ pub(crate) struct Function {
     pub is_hosts: bool,
     /// Whether its first argument must be written as a reference.
     pub takes_reference: bool,
+    /// The provider that a module must require in order to call it.
+    pub provider: Option<&'static str>,
     /// How a built-in is called, such as `join(separator, lists...)`.
     pub usage: Option<&'static str>,
 }
@@ -77,6 +79,7 @@ impl Function {
             adds_marks: false,
             is_hosts: false,
             takes_reference: false,
+            provider: None,
             usage: None,
         }
     }
@@ -113,6 +116,10 @@ impl Function {
 
     pub fn taking_reference(self) -> Self {
         Self { takes_reference: true, ..self }
+    }
+
+    pub fn of_provider(self, provider: &'static str) -> Self {
+        Self { provider: Some(provider), ..self }
     }
 
     pub fn adding_marks(self) -> Self {

@@ -2,13 +2,14 @@
 //!
 //! It splices text at the spans of our own parser, since hcl-edit refuses some valid files.
 
-use super::literal::{Layout, write_string};
+use super::literal::Layout;
 use crate::diagnostic::{Class, Error, ErrorKind, Limit, Result, Source, Span, with_stack};
 use crate::engine::Engine;
 use crate::eval::{Run, Scope};
 use crate::function::Budget;
 use crate::syntax::ast::{Ast, Attribute, Block, Body, Expr, NodeId, NodeKind};
 use crate::syntax::{parse_body, parse_expression, parse_expression_at};
+use crate::value::write_string;
 use crate::value::{Type, Value};
 
 impl Engine {

@@ -6,7 +6,7 @@ use std::iter::repeat_n;
 use smol_str::SmolStr;
 
 use crate::diagnostic::{Limit, Limits, Result, with_stack};
-use crate::value::{Collection, Repr, Type, Value, is_printable};
+use crate::value::{Collection, Repr, Type, Value, write_string};
 
 /// The function that gives a bare literal the type of `value`, where it needs one.
 pub(super) fn conversion(value: &Value) -> Option<&'static str> {
@@ -31,26 +31,6 @@ pub(super) fn is_bare_key(key: &str) -> bool {
     key.is_ascii()
         && crate::syntax::is_identifier(key)
         && !matches!(key, "for" | "null" | "true" | "false")
-}
-
-pub(super) fn write_string(out: &mut String, text: &str) {
-    out.push('"');
-    write_text(out, text);
-    out.push('"');
-}
-
-/// Appends `text` as it must stand between quotes, where it starts no interpolation or directive.
-pub(super) fn write_text(out: &mut String, text: &str) {
-    for (at, character) in text.char_indices() {
-        let _ = match character {
-            '"' | '\\' => write!(out, "\\{character}"),
-            '\n' | '\r' | '\t' => write!(out, "{}", character.escape_default()),
-            '$' | '%' if text[at + 1..].starts_with('{') => write!(out, "{character}{character}"),
-            _ if is_printable(character) => out.write_char(character),
-            ..='\u{ffff}' => write!(out, "\\u{:04x}", u32::from(character)),
-            _ => write!(out, "\\U{:08x}", u32::from(character)),
-        };
-    }
 }
 
 /// Writes known, unmarked values as `terraform fmt` would leave them.

@@ -7,8 +7,8 @@ use hcl_edit::expr::{Expression as Tree, ForExpr, FuncCall, ObjectKey, Traversal
 use hcl_edit::template::{Directive, Element, Strip, Template};
 use hcl_edit::{Decorated, Ident};
 
-use super::literal::{write_string, write_text};
 use crate::diagnostic::{Limit, Limits, Result, with_stack};
+use crate::value::{write_string, write_text};
 
 pub(super) fn print(tree: &Tree, limits: &Limits) -> Result<String> {
     let mut printer = Printer { out: String::new(), limits, depth: 0 };

@@ -32,7 +32,9 @@ pub(crate) use marks::Marks;
 pub(crate) use number::Decimal;
 pub use number::Number;
 pub(crate) use operators::{BinaryOperator, UnaryOperator};
-pub(crate) use quote::{is_printable, write_quoted};
+#[cfg(feature = "edit")]
+pub(crate) use quote::write_text;
+pub(crate) use quote::{is_printable, write_quoted, write_string};
 pub use types::{Members, Type};
 pub(crate) use unknown::{Needs, Refinement, Unknown};
 

@@ -1,4 +1,4 @@
-//! Quoted strings as Terraform's console shows them.
+//! Quoted strings, as Terraform's console shows them and as HCL spells them.
 
 use std::fmt::Write;
 
@@ -31,4 +31,25 @@ fn write_escaped(out: &mut String, character: char) {
         code @ ..0x10000 => write!(out, "\\u{code:04x}"),
         code => write!(out, "\\U{code:08x}"),
     };
+}
+
+/// Appends `text` as a string literal of HCL.
+pub(crate) fn write_string(out: &mut String, text: &str) {
+    out.push('"');
+    write_text(out, text);
+    out.push('"');
+}
+
+/// Appends `text` as it must stand between quotes, where it starts no interpolation or directive.
+pub(crate) fn write_text(out: &mut String, text: &str) {
+    for (at, character) in text.char_indices() {
+        let _ = match character {
+            '"' | '\\' => write!(out, "\\{character}"),
+            '\n' | '\r' | '\t' => write!(out, "{}", character.escape_default()),
+            '$' | '%' if text[at + 1..].starts_with('{') => write!(out, "{character}{character}"),
+            _ if is_printable(character) => out.write_char(character),
+            ..='\u{ffff}' => write!(out, "\\u{:04x}", u32::from(character)),
+            _ => write!(out, "\\U{:08x}", u32::from(character)),
+        };
+    }
 }

@@ -4,23 +4,35 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use hcl_eval::{Builtin, Dialect, Engine, Host};
+use hcl_eval::{Builtin, Declaration, Dialect, Engine, Host, Reference, Result, Scope};
 
 const INTRODUCTION: &str = "\
 # Functions
 
-Every built-in function, with the dialects that have it. In 1.x and opentofu each is also
+Every built-in function, with the dialects that have it. In 1.x and opentofu a plain name is also
 `core::NAME`. Calling one that the dialect lacks is an error that says where it exists.
 An example shows its result, as JSON, in the last dialect of its row.
 
 File functions read only what the host grants; the examples read a `motd.txt` that holds `hello`.
 `timestamp`, `uuid` and `bcrypt` are unknown unless the host grants a clock and randomness.
-A `provider::` function is the host's to supply, and is otherwise unknown in a module that requires
-that provider.
+A `provider::` function can be called in a module that requires its provider. Those of `terraform`
+are built in; any other is unknown unless the host supplies it.
 
 This page is made from the catalogue in `src/builtins`. `UPDATE_DOCS=1 cargo test --test suite catalogue`
 rewrites it.
 ";
+
+struct EveryProvider;
+
+impl Scope for EveryProvider {
+    fn declare(&self, reference: &Reference<'_>) -> Result<Declaration<'_>> {
+        Err(reference.undeclared(2))
+    }
+
+    fn has_provider(&self, _: &str) -> bool {
+        true
+    }
+}
 
 fn hints(dialect: Dialect, text: &str) -> Vec<String> {
     let error = Engine::new(dialect).compile(text).and_then(|call| call.eval(&())).unwrap_err();
@@ -35,8 +47,9 @@ fn each_dialect_has_the_functions_of_its_real_program() {
         dialects.split(' ').map(|dialect| (name.trim(), dialect.parse::<Dialect>().unwrap()))
     }));
     let mut ours = BTreeSet::new();
-    // The real programs leave `type` out of their lists, because only the console has it.
-    for builtin in Builtin::all().filter(|builtin| builtin.name != "type") {
+    // The real programs list neither `type`, which only the console has, nor what providers have.
+    let is_listed = |builtin: &Builtin| builtin.name != "type" && !builtin.name.contains("::");
+    for builtin in Builtin::all().filter(is_listed) {
         for dialect in builtin.dialects {
             assert!(ours.insert((builtin.name, dialect)), "{dialect} has {} twice", builtin.name);
         }
@@ -79,7 +92,8 @@ fn the_reference_shows_each_function_and_what_its_example_gives() {
             assert!(!summary.is_empty(), "{signature} has no summary");
             let newest = engine.with_dialect(*dialects.last().unwrap());
             let run = || {
-                let result = newest.compile(example).and_then(|example| example.eval(&()));
+                let result =
+                    newest.compile(example).and_then(|example| example.eval(&EveryProvider));
                 one_line(&result.unwrap_or_else(|error| panic!("{example} fails: {error}")))
             };
             let result = Some(run()).filter(|result| *result == run());

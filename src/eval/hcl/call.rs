@@ -18,7 +18,10 @@ impl Interpreter<'_> {
         nodes: &[NodeId],
         expands_last: bool,
     ) -> Result<Value> {
-        let Some(function) = self.run.environment.functions.get(name) else {
+        let function = self.run.environment.functions.get(name).filter(|function| {
+            function.provider.is_none_or(|provider| self.bindings.scope.has_provider(provider))
+        });
+        let Some(function) = function else {
             return self.call_missing(name, nodes);
         };
         if function.takes_reference
