@@ -1,5 +1,7 @@
 //! Each command, on modules of several shapes.
 
+use serde_json::{Value as Json, json};
+
 use crate::common::process::{Job, folder};
 use crate::common::timing::{duration, header, ratio, row};
 use crate::common::workloads;
@@ -26,6 +28,8 @@ const CASES: &[Case] = &[
     ("resource blocks", resources, "show --json"),
     ("module instances", modules, "output --json"),
     ("nested modules, a 200th as deep", nested, "output --json"),
+    ("a plan", planned, "show --json --plan plan.json"),
+    ("a plan to complete", planned, "show --json --plan plan.json --overrides overrides.json"),
     ("expressions", requests, "eval --batch"),
     ("expressions", lines, "console"),
 ];
@@ -106,6 +110,33 @@ fn nested(size: usize) -> Files {
         ("m/".repeat(depth) + "main.tf", if depth < deepest { CALLER } else { CHILD }.into())
     };
     (0..=deepest).map(level).collect()
+}
+
+/// Queues, and as many workers, each of which waits for the URL of its queue.
+fn planned(size: usize) -> Files {
+    let pairs = size / 2;
+    let source = format!(
+        "resource \"sim_queue\" \"main\" {{\ncount = {pairs}\nname = \"q${{count.index}}\"\n}}\n\
+         resource \"sim_worker\" \"main\" {{\ncount = {pairs}\n\
+         environment = {{ LEVEL = \"info\", URL = sim_queue.main[count.index].url }}\n}}\n"
+    );
+    let change = |kind: &str, index: usize, after: Json, unknown: &str| {
+        let change =
+            json!({ "actions": ["create"], "after": after, "after_unknown": { unknown: true } });
+        json!({ "mode": "managed", "type": kind, "name": "main", "index": index, "change": change })
+    };
+    let queues =
+        (0..pairs).map(|n| change("sim_queue", n, json!({ "name": format!("q{n}") }), "url"));
+    let workers = (0..pairs).map(|n| change("sim_worker", n, json!({}), "environment"));
+    let changes = Json::from_iter(queues.chain(workers));
+    let plan =
+        json!({ "format_version": "1.2", "planned_values": {}, "resource_changes": changes });
+    let urls = (0..pairs).map(|n| (format!("sim_queue.main[{n}].url"), format!("sim://q{n}")));
+    vec![
+        ("main.tf".into(), source),
+        ("plan.json".into(), plan.to_string()),
+        ("overrides.json".into(), Json::from_iter(urls).to_string()),
+    ]
 }
 
 fn requests(size: usize) -> Files {

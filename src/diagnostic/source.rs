@@ -50,6 +50,12 @@ pub struct Source(Arc<Contents>);
 struct Contents {
     name: SmolStr,
     text: String,
+    /// Most sources are never quoted, so they pay for none of this.
+    quoting: OnceLock<Box<Quoting>>,
+}
+
+#[derive(Default)]
+struct Quoting {
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters precede each block, so that columns in a long line are quick to find.
     block_starts: OnceLock<Vec<usize>>,
@@ -63,9 +69,7 @@ impl Source {
         Self(Arc::new(Contents {
             name: SmolStr::new(name),
             text: text.into(),
-            line_starts: OnceLock::new(),
-            block_starts: OnceLock::new(),
-            concealed: Mutex::default(),
+            quoting: OnceLock::new(),
         }))
     }
 
@@ -75,6 +79,7 @@ impl Source {
     }
 
     /// The whole text, secrets included.
+    #[inline]
     pub fn text(&self) -> &str {
         &self.0.text
     }
@@ -105,13 +110,17 @@ impl Source {
     }
 
     fn concealed(&self) -> MutexGuard<'_, BTreeMap<usize, usize>> {
-        self.0.concealed.lock().unwrap_or_else(PoisonError::into_inner)
+        self.quoting().concealed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn quoting(&self) -> &Quoting {
+        self.0.quoting.get_or_init(Box::default)
     }
 
     fn position(&self, offset: u32) -> Position {
         let text = self.text();
         let offset = text.floor_char_boundary(offset as usize);
-        let starts = self.0.line_starts.get_or_init(|| {
+        let starts = self.quoting().line_starts.get_or_init(|| {
             let after_newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
             std::iter::once(0).chain(after_newlines).collect()
         });
@@ -128,7 +137,7 @@ impl Source {
         if range.len() <= BLOCK {
             return count(&bytes[range]);
         }
-        let starts = self.0.block_starts.get_or_init(|| {
+        let starts = self.quoting().block_starts.get_or_init(|| {
             let ends = bytes.chunks(BLOCK).scan(0, |total, block| {
                 *total += count(block);
                 Some(*total)

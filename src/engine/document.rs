@@ -45,7 +45,7 @@ impl Engine {
             .into());
         }
         let (ast, body) = parse_body(source, self.0.dialect.profile(), &self.0.limits)?;
-        Ok(Document { engine: self.clone(), ast: Arc::new(ast), body })
+        Ok(Document { engine: self.clone(), ast, body })
     }
 }
 

@@ -83,7 +83,7 @@ impl Engine {
     /// Like [`Engine::compile`], under a name of your own for errors to show.
     pub fn compile_source(&self, source: Source) -> Result<Expression> {
         let (ast, expr) = parse_expression(source, self.0.dialect.profile(), &self.0.limits)?;
-        Ok(Expression { engine: self.clone(), ast: Arc::new(ast), expr })
+        Ok(Expression { engine: self.clone(), ast, expr })
     }
 }
 

@@ -3,7 +3,6 @@
 //! Its tree becomes ours by way of text, so that there is one grammar and one evaluator.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use hcl_edit::Span as _;
 use hcl_edit::expr::Expression as Tree;
@@ -44,7 +43,7 @@ impl Engine {
                 limits,
             )?,
         };
-        Ok(Expression { engine: self.clone(), ast: Arc::new(ast), expr })
+        Ok(Expression { engine: self.clone(), ast, expr })
     }
 
     /// Evaluates every attribute of an hcl-edit body, as [`Engine::compile_edit`] reads each.

@@ -10,6 +10,8 @@ mod hil;
 mod rules;
 mod token;
 
+use std::sync::Arc;
+
 pub(crate) use token::is_identifier;
 
 use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source, Span, Text};
@@ -19,11 +21,12 @@ use builder::Builder;
 use fragment::Fragment;
 
 /// Parses the right-hand side of an attribute, or in a legacy dialect the inside of `${ }`.
+#[inline]
 pub(crate) fn parse_expression(
     source: Source,
     profile: &Profile,
     limits: &Limits,
-) -> Result<(Ast, Expr)> {
+) -> Result<(Arc<Ast>, Expr)> {
     let parse =
         if profile.syntax.interpolation_language { hil::expression } else { hcl::expression };
     build(source, profile, limits, |builder, text| {
@@ -38,7 +41,7 @@ pub(crate) fn parse_expression_at(
     span: Span,
     profile: &Profile,
     limits: &Limits,
-) -> Result<(Ast, Expr)> {
+) -> Result<(Arc<Ast>, Expr)> {
     let whole = source.clone();
     build(source, profile, limits, |builder, _| {
         let text = Fragment::part(whole.text(), span);
@@ -51,7 +54,7 @@ pub(crate) fn parse_template(
     source: Source,
     profile: &Profile,
     limits: &Limits,
-) -> Result<(Ast, Expr)> {
+) -> Result<(Arc<Ast>, Expr)> {
     let parse = if profile.syntax.interpolation_language { hil::template } else { hcl::template };
     build(source, profile, limits, |builder, text| {
         builder.expression(|builder| parse(builder, text))
@@ -63,7 +66,7 @@ pub(crate) fn parse_body(
     source: Source,
     profile: &Profile,
     limits: &Limits,
-) -> Result<(Ast, Body)> {
+) -> Result<(Arc<Ast>, Body)> {
     build(source, profile, limits, hcl::body)
 }
 
@@ -73,7 +76,7 @@ pub(crate) fn parse_file(
     profile: &Profile,
     limits: &Limits,
     shape: &Shape,
-) -> Result<(Ast, Body)> {
+) -> Result<(Arc<Ast>, Body)> {
     if !profile.syntax.interpolation_language {
         return parse_body(source, profile, limits);
     }
@@ -86,18 +89,19 @@ pub(crate) fn parse_json_body(
     profile: &Profile,
     limits: &Limits,
     shape: &Shape,
-) -> Result<(Ast, Body)> {
+) -> Result<(Arc<Ast>, Body)> {
     let legacy = profile.syntax.interpolation_language;
     let parse = if legacy { document::legacy_file } else { document::json_file };
     build(source, profile, limits, |builder, text| parse(builder, text, shape))
 }
 
+#[inline]
 fn build<T>(
     source: Source,
     profile: &Profile,
     limits: &Limits,
     parse: impl FnOnce(&mut Builder, Fragment<'_>) -> Result<T>,
-) -> Result<(Ast, T)> {
+) -> Result<(Arc<Ast>, T)> {
     // Spans are 32 bits wide, and decoded names are addressed after the end of the text.
     let addressable = limits.get(Limit::SourceSize).min(u64::from(u32::MAX / 4));
     limits
@@ -105,7 +109,7 @@ fn build<T>(
         .check(Limit::SourceSize, source.text().len() as u64)?;
     let mut builder = Builder::new(source.clone(), profile.syntax, limits);
     match parse(&mut builder, Fragment::whole(source.text())) {
-        Ok(parsed) => Ok((builder.ast, parsed)),
+        Ok(parsed) => Ok((Arc::new(builder.ast), parsed)),
         Err(error) => Err(error.in_source(&source)),
     }
 }

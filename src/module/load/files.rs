@@ -150,7 +150,7 @@ pub(crate) fn parse(
     source: Source,
     Run { environment, budget, .. }: Run<'_>,
     shape: &Shape,
-) -> Result<(Ast, Body)> {
+) -> Result<(Arc<Ast>, Body)> {
     let parse = if source.name().ends_with(".json") { parse_json_body } else { parse_file };
     let size = source.text().len() as u64;
     let parsed = parse(source, environment.dialect.profile(), &environment.limits, shape);
@@ -171,7 +171,7 @@ fn header_words(body: &Body) -> u64 {
     })
 }
 
-fn parse_configuration(source: &Source, run: Run<'_>) -> Result<(Ast, Body)> {
+fn parse_configuration(source: &Source, run: Run<'_>) -> Result<(Arc<Ast>, Body)> {
     let parsed = parse(source.clone(), run, &CONFIGURATION);
     match &parsed {
         Ok((ast, _)) => secrets::conceal_marked_literals(ast),
@@ -210,7 +210,7 @@ pub(super) fn read_folder(
         match source.and_then(|source| parse_configuration(&source, run)) {
             Ok((ast, body)) => {
                 files.push(File {
-                    contents: Block::file(&Arc::new(ast), body),
+                    contents: Block::file(&ast, body),
                     is_override: stem == "override" || stem.ends_with("_override"),
                 });
             }

@@ -1,7 +1,5 @@
 //! Reads outputs, module calls and checks, and the parts that several kinds of block share.
 
-use std::sync::Arc;
-
 use super::block::Block;
 use super::declare::{Declarer, check_labels};
 use super::secrets::conceal_strings;
@@ -172,7 +170,7 @@ impl Declarer<'_> {
                         self.run.environment.dialect.profile(),
                         &self.run.environment.limits,
                     );
-                    parsed.ok().map(|(ast, expr)| Formula { ast: Arc::new(ast), expr })
+                    parsed.ok().map(|(ast, expr)| Formula { ast, expr })
                 }
                 _ => Some(formula),
             };

@@ -58,13 +58,18 @@ impl Number {
     pub(crate) const MOST_BITS: u64 = Wide::CAPACITY as u64;
 
     /// Reads a number as Terraform converts a string to one.
+    #[inline]
     pub fn parse(text: &str) -> Result<Self> {
         match text.parse::<i64>() {
             Ok(value) if value != 0 || !text.starts_with('-') => Ok(value.into()),
-            _ => parse::parse(text)
-                .map(Self::from_narrow)
-                .ok_or_else(|| Error::new("this text is not a decimal number")),
+            _ => Self::parse_float(text),
         }
+    }
+
+    fn parse_float(text: &str) -> Result<Self> {
+        let float =
+            parse::parse(text).ok_or_else(|| Error::new("this text is not a decimal number"))?;
+        Ok(Self::from_narrow(float))
     }
 
     /// A length or position, which has 64 bits of precision.

@@ -17,7 +17,7 @@ pub(super) fn parse(text: &str) -> Option<Narrow> {
     if matches!(text, "inf" | "Inf") {
         return Some(Narrow::infinity(negative, PRECISION));
     }
-    let (digits, mut twos, mut tens) = match text.find(['e', 'E', 'p', 'P']) {
+    let (digits, mut twos, mut tens) = match text.bytes().position(|byte| b"eEpP".contains(&byte)) {
         None => (text, 0, 0),
         Some(at) => {
             let power: i64 = text[at + 1..].parse().ok()?;
@@ -34,7 +34,11 @@ pub(super) fn parse(text: &str) -> Option<Narrow> {
     tens = tens.checked_sub(fraction.len() as i64)?;
     if count < 20 && twos == 0 && tens.unsigned_abs() <= SMALL_POWER {
         let mantissa = digits.fold(0, |sum, digit| sum * 10 + u64::from(digit));
-        let fives = Narrow::exact(false, 5u64.pow(tens.unsigned_abs() as u32), 0, PRECISION);
+        let fives = 5u64.pow(tens.unsigned_abs() as u32);
+        if tens <= 0 && mantissa.is_multiple_of(fives) {
+            return Some(Narrow::exact(negative, mantissa / fives, tens, PRECISION));
+        }
+        let fives = Narrow::exact(false, fives, 0, PRECISION);
         return scale(&Narrow::exact(negative, mantissa, tens, PRECISION), &fives, tens);
     }
 
