@@ -77,6 +77,8 @@ mod pages {
     #[cfg(feature = "edit")]
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../docs/limits.md")]
+    struct Limits;
     #[doc = include_str!("../docs/modules.md")]
     struct Modules;
     #[doc = include_str!("../docs/plans.md")]
