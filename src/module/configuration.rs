@@ -143,15 +143,16 @@ impl Configuration {
         self.ask(|run| self.0.audit(run).errors.clone())
     }
 
-    /// What is wrong with the inputs alone: values that a variable's type or validation refuses, and
-    /// values for undeclared variables. It computes only what the validation rules refer to.
+    /// What is wrong with the inputs alone: values that a variable's type or validation refuses,
+    /// values for undeclared variables, and heredocs that keep CRLF. It computes only what the
+    /// validation rules refer to.
     pub fn input_faults(&self) -> Vec<Error> {
         let audit = self.ask(|run| self.0.audit_inputs(run));
         [audit.errors, audit.warnings].concat()
     }
 
     /// What would not stop an apply: failed `check` blocks, values for undeclared variables,
-    /// differences from the plan, and supplied values that had no effect.
+    /// heredocs that keep CRLF, differences from the plan, and supplied values that had no effect.
     pub fn warnings(&self) -> Vec<Error> {
         self.ask(|run| self.0.audit(run).warnings.clone())
     }

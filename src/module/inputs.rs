@@ -10,7 +10,8 @@ use smol_str::SmolStr;
 
 use super::legacy_inputs::{self, Group, Layers};
 use super::load::{
-    ItemId, ItemKind, MOST_ERRORS, VALUES, Variable, parse, read_source, sorted_names,
+    ItemId, ItemKind, MOST_ERRORS, VALUES, Variable, kept_line_ending, parse, read_source,
+    sorted_names,
 };
 use super::recording::Recording;
 use super::{Loaded, first_of};
@@ -343,6 +344,7 @@ impl Climber<'_> {
         let secrets =
             body.attributes.iter().filter(|attribute| is_secret(ast.name(attribute.name)));
         secrets.for_each(|attribute| source.conceal(ast.node(attribute.value.root).span));
+        self.ladder.warnings.extend(kept_line_ending(&ast, &body));
         if let Some(block) = body.blocks.first() {
             let error = Error::from(ErrorKind::Configuration(
                 "a file of variable values cannot have blocks".into(),

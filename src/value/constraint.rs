@@ -50,6 +50,7 @@ impl Defaults {
             None => own.clone(),
         };
         match (self, own, want) {
+            _ if own == want => own.clone(),
             (Self::Object(attributes), Type::Object(_) | Type::Map(_), Type::Object(members)) => {
                 let types = attributes.iter().zip(members.attributes());
                 Type::object(types.filter_map(|((stand_in, defaults), (name, want))| {

@@ -257,3 +257,34 @@ fn help_has_examples_and_completions_know_the_flags() {
     }
     assert!(folder.run(&["completions", "bash"]).stdout.contains("--var-file"));
 }
+
+#[test]
+fn saved_forms_give_the_clean_result_or_name_the_cause() {
+    let module = "variable \"city\" {\n  description = <<EOT\nWhere\nEOT\n}\noutput \"x\" { value = \"${var.city}\\r\\n\" }\n";
+    let saved: [fn(&str) -> String; 3] = [
+        |text| format!("\u{feff}{text}"),
+        |text| text.replace('\n', "\r\n"),
+        |text| text.trim_end().into(),
+    ];
+    for save in saved {
+        let values = save("city = \"Zürich\"\n");
+        let run = Folder::new(&[("main.tf", &save(module)), ("terraform.tfvars", &values)])
+            .run(&["output", "-raw", "x"]);
+        assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("Zürich\r\n", ""));
+    }
+
+    let local = "locals {\r\n  a = <<-EOT\r\n    ${1}\r\n  EOT\r\n}\r\n";
+    let values = "city = <<EOT\r\nBern\r\nEOT\r\n";
+    let run = Folder::new(&[("main.tf", module), ("more.tf", local), ("terraform.tfvars", values)])
+        .run(&["output", "-raw", "x"]);
+    assert_eq!(run.stdout, "Bern\r\n\r\n");
+    assert_eq!(
+        run.stderr.matches("warning: this file has CRLF line endings").count(),
+        2,
+        "{run:?}"
+    );
+    assert!(
+        run.stderr.contains("more.tf:3") && run.stderr.contains("terraform.tfvars:1"),
+        "{run:?}"
+    );
+}

@@ -65,7 +65,7 @@ pub(super) fn declare(mut files: Vec<File>, run: Run<'_>, errors: &mut Vec<Error
 }
 
 impl Declarer<'_> {
-    fn collect_file(&mut self, File { mut contents, is_override }: File) {
+    fn collect_file(&mut self, File { mut contents, is_override, .. }: File) {
         let has_locals = self.profile.local_values;
         let kinds = &KINDS[..if self.profile.conditions_and_marks { KINDS.len() } else { 8 }];
         if self.profile.string_values {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::block::Block;
-use super::secrets;
+use super::{kept_line_ending, secrets};
 use crate::diagnostic::{Error, ErrorKind, Limit, Limits, Result, Source, with_stack};
 use crate::eval::Run;
 use crate::syntax::ast::{Ast, Body, Repeats, Shape};
@@ -97,6 +97,7 @@ static CONFIGURATION: Shape = Shape {
 pub(super) struct File {
     pub contents: Block,
     pub is_override: bool,
+    pub warning: Option<Error>,
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
@@ -210,6 +211,7 @@ pub(super) fn read_folder(
         match source.and_then(|source| parse_configuration(&source, run)) {
             Ok((ast, body)) => {
                 files.push(File {
+                    warning: kept_line_ending(&ast, &body),
                     contents: Block::file(&ast, body),
                     is_override: stem == "override" || stem.ends_with("_override"),
                 });

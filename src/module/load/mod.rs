@@ -8,6 +8,7 @@ mod files;
 mod graph;
 mod item;
 pub(crate) mod legacy;
+mod line_endings;
 mod link;
 mod resource;
 mod secrets;
@@ -24,6 +25,7 @@ pub(crate) use definition::{
 };
 pub(crate) use files::{VALUES, parse, read_bytes, read_source, sorted_names, unreadable};
 pub(crate) use graph::Graph;
+pub(crate) use line_endings::kept_line_ending;
 pub(crate) use link::MOST_ERRORS;
 pub(crate) use link::Purpose;
 pub(crate) use target::{Context, Target};

@@ -10,8 +10,7 @@ use smol_str::SmolStr;
 use super::declare::declare;
 use super::early::{Early, EarlyValues};
 use super::files::{read_folder, read_source};
-use super::link::MOST_ERRORS;
-use super::link::link;
+use super::link::{MOST_ERRORS, link};
 use super::secrets::{conceal, conceal_strings};
 use super::{Definition, Item, ItemId, ItemKind, ModuleCall, misconfigured};
 use crate::diagnostic::{Error, ErrorKind, Limit, Result, with_stack};
@@ -28,6 +27,7 @@ pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     /// Whether the source of some module depends on a variable of the root.
     pub depends_on_inputs: bool,
+    pub warnings: Vec<Error>,
 }
 
 pub(crate) struct Node {
@@ -73,6 +73,7 @@ struct Loader<'a> {
     diagnostics: &'a mut Vec<Error>,
     /// Files that cannot be read or parsed.
     failures: Vec<Error>,
+    warnings: Vec<Error>,
 }
 
 impl Tree {
@@ -93,10 +94,12 @@ impl Tree {
             items: 0,
             diagnostics,
             failures: Vec::new(),
+            warnings: Vec::new(),
         };
         loader.add_node(".".into(), None, "", 0)?;
         first_of(loader.failures)?;
-        Ok(Self { nodes: loader.nodes, depends_on_inputs: loader.early.reads_inputs.get() })
+        let depends_on_inputs = loader.early.reads_inputs.get();
+        Ok(Self { nodes: loader.nodes, depends_on_inputs, warnings: loader.warnings })
     }
 
     pub fn node(&self, id: NodeId) -> &Node {
@@ -139,6 +142,7 @@ impl Loader<'_> {
         let folder: PathBuf =
             if path == "." { self.root.into() } else { self.root.join(path.as_str()) };
         let files = read_folder(&folder, path, self.run, &mut self.failures)?;
+        self.warnings.extend(files.iter().filter_map(|file| file.warning.clone()));
         let mut definition = declare(files, self.run, self.diagnostics);
         link(&mut definition, &self.run.environment.dialect.profile().modules, self.diagnostics);
         Ok(self.definitions.entry(path.clone()).or_insert(Arc::new(definition)).clone())

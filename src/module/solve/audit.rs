@@ -41,7 +41,8 @@ impl Solver {
     }
 
     fn auditor<'a>(&'a self, run: Run<'a>) -> Auditor<'a> {
-        let audit = Audit { errors: Vec::new(), warnings: self.ladder.warnings.clone() };
+        let warnings = [&self.module.0.tree.warnings[..], &self.ladder.warnings].concat();
+        let audit = Audit { errors: Vec::new(), warnings };
         Auditor { solver: self, run, audit, seen: HashSet::default() }
     }
 
