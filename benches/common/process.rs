@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
+
+use super::timing::{in_turns, time};
 
 pub struct Job {
     pub program: PathBuf,
@@ -53,18 +54,10 @@ impl Job {
         String::from_utf8(done.stdout).unwrap()
     }
 
-    /// The fastest of at least three runs, from start to exit.
-    pub fn cost(&self) -> Cost {
-        let (mut times, began) = (Vec::new(), Instant::now());
-        while times.len() < 3 || began.elapsed() < Duration::from_millis(300) {
-            let start = Instant::now();
-            self.output();
-            times.push(start.elapsed());
-        }
-        Cost {
-            nanoseconds: times.into_iter().min().unwrap().as_nanos() as f64,
-            kilobytes: self.peak(),
-        }
+    /// What each of two jobs costs, from start to exit.
+    pub fn compare(jobs: [&Self; 2]) -> [Cost; 2] {
+        let times = in_turns(|| jobs.map(|job| time(|| job.output())), f64::min);
+        [0, 1].map(|index| Cost { nanoseconds: times[index], kilobytes: jobs[index].peak() })
     }
 
     fn peak(&self) -> Option<f64> {

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 /// A job is repeated until one batch of runs takes this long.
 pub const BATCH: Duration = Duration::from_millis(10);
 /// Batches are run for this long.
-pub const BUDGET: Duration = Duration::from_millis(150);
+pub const BUDGET: Duration = Duration::from_millis(50);
+/// Jobs that are compared take turns this often, since a shared machine's speed drifts.
+const ROUNDS: usize = 7;
 
 /// Nanoseconds a run, in the fastest batch. Dropping the result counts.
 pub fn time<T>(mut job: impl FnMut() -> T) -> f64 {
@@ -20,6 +22,17 @@ pub fn time<T>(mut job: impl FnMut() -> T) -> f64 {
         }
     }
     best
+}
+
+/// The best of each result that `measure` gives, over all rounds.
+pub fn in_turns<T, const N: usize>(
+    mut measure: impl FnMut() -> [T; N],
+    faster: fn(T, T) -> T,
+) -> [T; N] {
+    (1..ROUNDS).fold(measure(), |best, _| {
+        let mut next = measure().into_iter();
+        best.map(|best| faster(best, next.next().unwrap()))
+    })
 }
 
 pub fn duration(nanoseconds: f64) -> String {

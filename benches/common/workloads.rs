@@ -24,6 +24,7 @@ const fn current(name: &'static str, source: &'static str, var: fn() -> Json) ->
 const FILTER: &str = "[for s in var.servers : s.name if s.enabled && s.port > 1024]";
 
 pub const WORKLOADS: &[Workload] = &[
+    current("one reference", "var.name", settings),
     current(
         "conditional",
         r#"var.env == "prod" && var.replicas > 2 ? "large" : "small""#,

@@ -41,7 +41,7 @@ pub fn compare(options: &Options) {
 }
 
 fn report(name: &str, ours: &Job, theirs: &Job) {
-    let (ours, theirs) = (ours.cost(), theirs.cost());
+    let [ours, theirs] = Job::compare([ours, theirs]);
     let lead = ratio(theirs.nanoseconds, ours.nanoseconds);
     row(&[
         name,

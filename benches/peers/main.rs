@@ -15,7 +15,7 @@ use clap::Parser;
 use hcl_eval::{Engine, Source};
 use serde_json::Value as Json;
 
-use common::timing::{duration, header, ratio, row, time};
+use common::timing::{duration, header, in_turns, ratio, row, time};
 use common::workloads::{WORKLOADS, Workload};
 use go::Go;
 
@@ -47,6 +47,13 @@ struct Outcome {
     nanoseconds: Vec<f64>,
 }
 
+impl Outcome {
+    fn faster(self, other: Self) -> Self {
+        let times = self.nanoseconds.into_iter().zip(other.nanoseconds);
+        Self { nanoseconds: times.map(|(a, b)| a.min(b)).collect(), ..other }
+    }
+}
+
 const PEERS: [&str; 3] = ["hcl-edit", "hcl-rs", "Go hcl"];
 
 /// For each row, how many times faster we are than the fastest peer, and than Go hcl.
@@ -63,9 +70,10 @@ fn main() {
     let mut table = Table::default();
     header(&[&["Workload", "hcl-eval"][..], &PEERS, &["Lead"]].concat());
     for workload in WORKLOADS.iter().filter(|workload| workload.name.contains(&options.only)) {
-        let go = go.as_mut().map_or_else(Outcome::default, |go| go.expression(workload));
-        let peers = [rust::edit_expression(workload), rust::expression(workload), go];
-        table.add(workload.name, &["parse", "evaluate", "both"], &expression(workload), &peers);
+        table.add(workload.name, &["parse", "evaluate", "both"], || {
+            let go = go.as_mut().map_or_else(Outcome::default, |go| go.expression(workload));
+            [expression(workload), rust::edit_expression(workload), rust::expression(workload), go]
+        });
     }
     match &options.files {
         _ if !"whole files".contains(&options.only) => {}
@@ -91,7 +99,7 @@ fn expression(workload: &Workload) -> Outcome {
     Outcome { answer: Some(parsed.eval(&vars).unwrap().to_json().unwrap()), nanoseconds }
 }
 
-fn whole_files(folder: &Path, go: Option<&mut Go>, table: &mut Table) {
+fn whole_files(folder: &Path, mut go: Option<&mut Go>, table: &mut Table) {
     let mut files = Vec::new();
     gather(folder, &mut files);
     let found = files.len();
@@ -101,11 +109,13 @@ fn whole_files(folder: &Path, go: Option<&mut Go>, table: &mut Table) {
         let file = engine.parse_file(Source::new("main.tf", text)).unwrap();
         file.root().blocks().len() + file.root().attributes().len()
     };
-    let go = go.map_or_else(Outcome::default, |go| go.files(&files));
-    let [edit, rs] = rust::files(&files);
     let megabytes = files.iter().map(String::len).sum::<usize>() as f64 / 1e6;
     let name = format!("whole files ({} of {found}, {megabytes:.1} MB)", files.len());
-    table.add(&name, &["parse"], &count_items(&files, items), &[edit, rs, go]);
+    table.add(&name, &["parse"], || {
+        let go = go.as_mut().map_or_else(Outcome::default, |go| go.files(&files));
+        let [edit, rs] = rust::files(&files);
+        [count_items(&files, items), edit, rs, go]
+    });
 }
 
 /// Times the parsing of every file. The answer is the number of top-level blocks and attributes.
@@ -133,19 +143,22 @@ fn threads() {
         let parsed = engine.compile(workload.source).unwrap();
         let runs = (2e7 / time(|| parsed.eval(&vars))) as u32;
         let work = || (0..runs).for_each(|_| drop(parsed.eval(&vars).unwrap()));
-        let [one, two] = [1, 2].map(|threads| {
+        let measure = |threads| {
             let all = time(|| {
                 std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))))
             });
             all / f64::from(runs * threads)
-        });
+        };
+        let [one, two] = in_turns(|| [1, 2].map(measure), f64::min);
         row(&[workload.name, &duration(one), &duration(two), &format!("{:.2}x", one / two)]);
     }
 }
 
 impl Table {
-    fn add(&mut self, name: &str, phases: &[&str], ours: &Outcome, peers: &[Outcome; 3]) {
-        for (peer, outcome) in PEERS.iter().zip(peers) {
+    /// `measure` gives our outcome, then each peer's.
+    fn add(&mut self, name: &str, phases: &[&str], measure: impl FnMut() -> [Outcome; 4]) {
+        let [ours, peers @ ..] = in_turns(measure, Outcome::faster);
+        for (peer, outcome) in PEERS.iter().zip(&peers) {
             if let (Some(theirs), Some(ours)) = (&outcome.answer, &ours.answer) {
                 assert!(agree(ours, theirs), "{name}: {peer} gives {theirs}, and hcl-eval {ours}");
             }

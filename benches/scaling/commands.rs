@@ -41,7 +41,7 @@ pub fn measure(only: &str) {
         if !name.contains(only) {
             continue;
         }
-        let [small, large] = SIZES.map(|size| {
+        let settings = SIZES.map(|size| {
             let files = files(size);
             let folder = folder(&Vec::from_iter(
                 files.iter().map(|(name, text)| (name.as_str(), text.as_str())),
@@ -51,8 +51,9 @@ pub fn measure(only: &str) {
                 folder.path(),
                 &Vec::from_iter(command.split(' ')),
             );
-            if files[0].0 == "input" { job.reading("input") } else { job }.cost()
+            (if files[0].0 == "input" { job.reading("input") } else { job }, folder)
         });
+        let [small, large] = Job::compare(settings.each_ref().map(|(job, _)| job));
         let (times, growth) = (
             [small.nanoseconds, large.nanoseconds].map(duration),
             ratio(large.nanoseconds, small.nanoseconds),

@@ -102,7 +102,7 @@ impl Comparer {
 
     /// Compares one expression, with a scope for each dialect. Fails only when a limit is passed.
     pub fn expression(&self, text: &str, scopes: [&dyn Scope; 2]) -> Result<Comparison> {
-        let source = Source::new("<expression>", text);
+        let source = Source::expression(text);
         let place = source.place((0..text.len()).into());
         let compiled = self.0.each_ref().map(|engine| {
             let expression = engine.compile_source(source.clone())?;

@@ -66,11 +66,18 @@ struct Quoting {
 impl Source {
     /// Text under the name that errors will show for it.
     pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
-        Self(Arc::new(Contents {
-            name: SmolStr::new(name),
-            text: text.into(),
-            quoting: OnceLock::new(),
-        }))
+        Self::named(SmolStr::new(name), text.into())
+    }
+
+    /// An expression that stands in no file.
+    #[inline]
+    pub(crate) fn expression(text: impl Into<String>) -> Self {
+        Self::named(SmolStr::new_static("<expression>"), text.into())
+    }
+
+    #[inline]
+    fn named(name: SmolStr, text: String) -> Self {
+        Self(Arc::new(Contents { name, text, quoting: OnceLock::new() }))
     }
 
     /// The file name, or a description such as `<expression>`.

@@ -14,7 +14,7 @@ use crate::diagnostic::{Limits, Result, Source};
 use crate::dialect::Dialect;
 use crate::function::{Callable, Environment, Function};
 use crate::host::Host;
-use crate::syntax::parse_expression;
+use crate::syntax::{parse_bare_expression, parse_expression};
 use crate::value::Value;
 
 /// Evaluates an expression that has no references, as Terraform 1.x does.
@@ -77,7 +77,8 @@ impl Engine {
     /// Parses an expression: the right-hand side of an attribute, or for 0.7 and 0.11 what stands
     /// between `${` and `}`.
     pub fn compile(&self, text: &str) -> Result<Expression> {
-        self.compile_source(Source::new("<expression>", text))
+        let (ast, expr) = parse_bare_expression(text, self.0.dialect.profile(), &self.0.limits)?;
+        Ok(Expression { engine: self.clone(), ast, expr })
     }
 
     /// Like [`Engine::compile`], under a name of your own for errors to show.

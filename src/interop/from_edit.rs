@@ -37,11 +37,7 @@ impl Engine {
         let (profile, limits) = (self.dialect().profile(), &self.0.limits);
         let (ast, expr) = match source.and_then(|source| Some((source, spelling(tree, source)?))) {
             Some((source, span)) => parse_expression_at(source.clone(), span, profile, limits)?,
-            None => parse_expression(
-                Source::new("<expression>", print(tree, limits)?),
-                profile,
-                limits,
-            )?,
+            None => parse_expression(Source::expression(print(tree, limits)?), profile, limits)?,
         };
         Ok(Expression { engine: self.clone(), ast, expr })
     }

@@ -21,17 +21,30 @@ use builder::Builder;
 use fragment::Fragment;
 
 /// Parses the right-hand side of an attribute, or in a legacy dialect the inside of `${ }`.
-#[inline]
 pub(crate) fn parse_expression(
     source: Source,
     profile: &Profile,
     limits: &Limits,
 ) -> Result<(Arc<Ast>, Expr)> {
+    build_whole(source, profile, limits, expression)
+}
+
+/// Parses the text where it stands, which spares a short parse the cost of sharing its source.
+#[inline]
+pub(crate) fn parse_bare_expression(
+    text: &str,
+    profile: &Profile,
+    limits: &Limits,
+) -> Result<(Arc<Ast>, Expr)> {
+    let parse = |builder: &mut Builder| expression(builder, Fragment::whole(text));
+    build(Source::expression(text), profile, limits, parse)
+}
+
+#[inline]
+fn expression(builder: &mut Builder, text: Fragment<'_>) -> Result<Expr> {
     let parse =
-        if profile.syntax.interpolation_language { hil::expression } else { hcl::expression };
-    build(source, profile, limits, |builder, text| {
-        builder.expression(|builder| parse(builder, text))
-    })
+        if builder.profile.interpolation_language { hil::expression } else { hcl::expression };
+    builder.expression(|builder| parse(builder, text))
 }
 
 /// Parses an expression of the native syntax that stands at `span` in a larger source.
@@ -42,9 +55,8 @@ pub(crate) fn parse_expression_at(
     profile: &Profile,
     limits: &Limits,
 ) -> Result<(Arc<Ast>, Expr)> {
-    let whole = source.clone();
-    build(source, profile, limits, |builder, _| {
-        let text = Fragment::part(whole.text(), span);
+    build(source.clone(), profile, limits, |builder| {
+        let text = Fragment::part(source.text(), span);
         builder.expression(|builder| hcl::embedded_expression(builder, text))
     })
 }
@@ -56,7 +68,7 @@ pub(crate) fn parse_template(
     limits: &Limits,
 ) -> Result<(Arc<Ast>, Expr)> {
     let parse = if profile.syntax.interpolation_language { hil::template } else { hcl::template };
-    build(source, profile, limits, |builder, text| {
+    build_whole(source, profile, limits, |builder, text| {
         builder.expression(|builder| parse(builder, text))
     })
 }
@@ -67,7 +79,7 @@ pub(crate) fn parse_body(
     profile: &Profile,
     limits: &Limits,
 ) -> Result<(Arc<Ast>, Body)> {
-    build(source, profile, limits, hcl::body)
+    build_whole(source, profile, limits, hcl::body)
 }
 
 /// Parses a `.tf` or `.tfvars` file as its dialect reads it.
@@ -80,7 +92,9 @@ pub(crate) fn parse_file(
     if !profile.syntax.interpolation_language {
         return parse_body(source, profile, limits);
     }
-    build(source, profile, limits, |builder, text| document::legacy_file(builder, text, shape))
+    build_whole(source, profile, limits, |builder, text| {
+        document::legacy_file(builder, text, shape)
+    })
 }
 
 /// Parses a `.tf.json` or `.tfvars.json` file.
@@ -92,7 +106,16 @@ pub(crate) fn parse_json_body(
 ) -> Result<(Arc<Ast>, Body)> {
     let legacy = profile.syntax.interpolation_language;
     let parse = if legacy { document::legacy_file } else { document::json_file };
-    build(source, profile, limits, |builder, text| parse(builder, text, shape))
+    build_whole(source, profile, limits, |builder, text| parse(builder, text, shape))
+}
+
+fn build_whole<T>(
+    source: Source,
+    profile: &Profile,
+    limits: &Limits,
+    parse: impl FnOnce(&mut Builder, Fragment<'_>) -> Result<T>,
+) -> Result<(Arc<Ast>, T)> {
+    build(source.clone(), profile, limits, |builder| parse(builder, Fragment::whole(source.text())))
 }
 
 #[inline]
@@ -100,17 +123,17 @@ fn build<T>(
     source: Source,
     profile: &Profile,
     limits: &Limits,
-    parse: impl FnOnce(&mut Builder, Fragment<'_>) -> Result<T>,
+    parse: impl FnOnce(&mut Builder) -> Result<T>,
 ) -> Result<(Arc<Ast>, T)> {
     // Spans are 32 bits wide, and decoded names are addressed after the end of the text.
     let addressable = limits.get(Limit::SourceSize).min(u64::from(u32::MAX / 4));
     limits
         .with(Limit::SourceSize, addressable)
         .check(Limit::SourceSize, source.text().len() as u64)?;
-    let mut builder = Builder::new(source.clone(), profile.syntax, limits);
-    match parse(&mut builder, Fragment::whole(source.text())) {
+    let mut builder = Builder::new(source, profile.syntax, limits);
+    match parse(&mut builder) {
         Ok(parsed) => Ok((Arc::new(builder.ast), parsed)),
-        Err(error) => Err(error.in_source(&source)),
+        Err(error) => Err(error.in_source(&builder.ast.source)),
     }
 }
 
