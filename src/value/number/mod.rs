@@ -236,8 +236,11 @@ impl Number {
     /// About how many steps it takes to find its digits, or to read it from text.
     #[inline]
     pub(crate) fn effort(&self) -> u32 {
-        self.large()
-            .map_or(0, |float| 8 + print::size_in_bits(float).unwrap_or(1 << 12) as u32 / 32)
+        self.large().map_or(0, |float| {
+            let bits = print::size_in_bits(float).unwrap_or(1 << 12) as u32;
+            // Changing base takes more than linear time.
+            8 + bits / 32 + (bits / 2048).pow(2)
+        })
     }
 
     /// About how many bytes it prints as; more than any limit when printing would take too long.

@@ -14,7 +14,6 @@ pub struct Case {
 
 /// Values to build on. Each is computed only if it is used.
 const STOCK: &str = r#"
-variable "later" {}
 resource "any_thing" "many" { count = 1000 }
 locals {
   k       = range(1000)
@@ -23,6 +22,7 @@ locals {
   words   = [for i in local.k : "w${i}"]
   thirds  = [for i in local.k : i + 1 / 3]
   shapes  = [for i in local.k : { "k${i}" = i }]
+  later   = any_thing.many[0].arn
   ids     = any_thing.many[*].id
   partial = [for id in local.ids : [id, id, id, id]]
   joined  = join("", local.ids)
@@ -102,8 +102,8 @@ pub const COSTLY: &[&str] = &[
     "{ (local.text) = 1 }",
     "sum([local.digits])",
     "try(local.partial)",
-    "local.partial[var.later]",
-    r#""${local.joined}${var.later}""#,
+    "local.partial[local.later]",
+    r#""${local.joined}${local.later}""#,
 ];
 
 /// Each with the limit that stops it. Flat data has `width` elements.

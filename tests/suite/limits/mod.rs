@@ -175,24 +175,31 @@ fn an_endless_device_is_refused_and_not_read() {
     assert!(error.to_string().contains("is never read"), "{error}");
 }
 
-/// Prints the table that `docs/limits.md` draws on.
+/// Prints the times that `docs/limits.md` draws on.
 #[test]
 #[cfg(all(unix, feature = "cli"))]
 #[ignore = "a measurement: run it with --release"]
 fn measure_with_the_default_limits() {
     let amplifiers = amplifiers(10_000_000).into_iter().map(|(case, _)| case);
-    let cases = amplifiers.chain(long_inputs().into_iter().map(|(case, _)| case));
-    for case in cases.chain(COSTLY.iter().map(|work| repeated(work, 3))) {
+    let refused = amplifiers.chain(COSTLY.iter().map(|work| repeated(work, 3)));
+    let answered = long_inputs().into_iter().map(|(case, answer)| (case, Some(answer)));
+    let wrong = refused.map(|case| (case, None)).chain(answered).filter_map(|(case, answer)| {
         let (folder, start) = (case.write(), std::time::Instant::now());
-        let script =
-            r#"ulimit -v 2097152; "$0" output --json --dialect "$1"; echo "exit $?"; times"#;
+        let script = r#"ulimit -v 2097152; exec "$0" output --json --dialect "$1""#;
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", script, env!("CARGO_BIN_EXE_hcl-eval"), case.dialect.name()]);
         let output = shell.current_dir(&folder).output().unwrap();
-        let (seconds, printed) = (start.elapsed().as_secs_f64(), output.stdout);
-        let printed = String::from_utf8(printed).unwrap();
-        let [cpu, _, exit] = Vec::from_iter(printed.lines().rev().take(3))[..] else { panic!() };
-        println!("{seconds:5.2} s  (user and system: {cpu})  {exit}  {}", case.name);
-        assert!(matches!(exit, "exit 0" | "exit 1"), "{}", case.name);
-    }
+        println!("{:5.2} s  {}", start.elapsed().as_secs_f64(), case.name);
+        let report = String::from_utf8_lossy(&output.stderr);
+        let is_right = match (answer, output.status.code()) {
+            (None, Some(1)) => report.contains("error[limit]"),
+            (Some(answer), Some(0)) => {
+                let json = |text| serde_json::from_slice::<serde_json::Value>(text).unwrap();
+                json(&output.stdout)["x"]["value"] == json(answer.as_bytes())
+            }
+            _ => false,
+        };
+        (!is_right).then(|| format!("{}: {}, {report:.200}", case.name, output.status))
+    });
+    assert_eq!(Vec::from_iter(wrong), [""; 0]);
 }
