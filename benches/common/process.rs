@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::timing::{in_turns, time};
+use super::timing::{in_turns, median, time};
 
 pub struct Job {
     pub program: PathBuf,
@@ -56,7 +56,7 @@ impl Job {
 
     /// What each of two jobs costs, from start to exit.
     pub fn compare(jobs: [&Self; 2]) -> [Cost; 2] {
-        let times = in_turns(|| jobs.map(|job| time(|| job.output())), f64::min);
+        let times = in_turns(|| jobs.map(|job| time(|| job.output()))).map(median);
         [0, 1].map(|index| Cost { nanoseconds: times[index], kilobytes: jobs[index].peak() })
     }
 

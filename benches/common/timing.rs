@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 /// A job is repeated until one batch of runs takes this long.
 pub const BATCH: Duration = Duration::from_millis(10);
 /// Batches are run for this long.
-pub const BUDGET: Duration = Duration::from_millis(50);
+pub const BUDGET: Duration = Duration::from_millis(30);
 /// Jobs that are compared take turns this often, since a shared machine's speed drifts.
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 11;
 
 /// Nanoseconds a run, in the fastest batch. Dropping the result counts.
 pub fn time<T>(mut job: impl FnMut() -> T) -> f64 {
@@ -24,15 +24,20 @@ pub fn time<T>(mut job: impl FnMut() -> T) -> f64 {
     best
 }
 
-/// The best of each result that `measure` gives, over all rounds.
-pub fn in_turns<T, const N: usize>(
-    mut measure: impl FnMut() -> [T; N],
-    faster: fn(T, T) -> T,
-) -> [T; N] {
-    (1..ROUNDS).fold(measure(), |best, _| {
-        let mut next = measure().into_iter();
-        best.map(|best| faster(best, next.next().unwrap()))
-    })
+/// Each of the results that `measure` gives, from every round.
+pub fn in_turns<T, const N: usize>(mut measure: impl FnMut() -> [T; N]) -> [Vec<T>; N] {
+    let mut results = [(); N].map(|()| Vec::new());
+    for _ in 0..ROUNDS {
+        results.iter_mut().zip(measure()).for_each(|(all, result)| all.push(result));
+    }
+    results
+}
+
+/// Unlike the least time, this is not set by one lucky moment that only one job had.
+pub fn median(times: impl IntoIterator<Item = f64>) -> f64 {
+    let mut times = Vec::from_iter(times);
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 pub fn duration(nanoseconds: f64) -> String {

@@ -15,7 +15,7 @@ use clap::Parser;
 use hcl_eval::{Engine, Source};
 use serde_json::Value as Json;
 
-use common::timing::{duration, header, in_turns, ratio, row, time};
+use common::timing::{duration, header, in_turns, median, ratio, row, time};
 use common::workloads::{WORKLOADS, Workload};
 use go::Go;
 
@@ -48,9 +48,10 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn faster(self, other: Self) -> Self {
-        let times = self.nanoseconds.into_iter().zip(other.nanoseconds);
-        Self { nanoseconds: times.map(|(a, b)| a.min(b)).collect(), ..other }
+    fn typical(mut rounds: Vec<Self>) -> Self {
+        let typical = |phase: usize| median(rounds.iter().map(|round| round.nanoseconds[phase]));
+        let nanoseconds = (0..rounds[0].nanoseconds.len()).map(typical).collect();
+        Self { nanoseconds, ..rounds.swap_remove(0) }
     }
 }
 
@@ -149,7 +150,7 @@ fn threads() {
             });
             all / f64::from(runs * threads)
         };
-        let [one, two] = in_turns(|| [1, 2].map(measure), f64::min);
+        let [one, two] = in_turns(|| [1, 2].map(measure)).map(median);
         row(&[workload.name, &duration(one), &duration(two), &format!("{:.2}x", one / two)]);
     }
 }
@@ -157,7 +158,7 @@ fn threads() {
 impl Table {
     /// `measure` gives our outcome, then each peer's.
     fn add(&mut self, name: &str, phases: &[&str], measure: impl FnMut() -> [Outcome; 4]) {
-        let [ours, peers @ ..] = in_turns(measure, Outcome::faster);
+        let [ours, peers @ ..] = in_turns(measure).map(Outcome::typical);
         for (peer, outcome) in PEERS.iter().zip(&peers) {
             if let (Some(theirs), Some(ours)) = (&outcome.answer, &ours.answer) {
                 assert!(agree(ours, theirs), "{name}: {peer} gives {theirs}, and hcl-eval {ours}");

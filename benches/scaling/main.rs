@@ -11,7 +11,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use common::process::folder;
-use common::timing::{duration, header, in_turns, ratio, row, time};
+use common::timing::{duration, header, in_turns, median, ratio, row, time};
 use common::workloads::{names, servers, servers_yaml, tags};
 
 const SIZES: [usize; 2] = [100, 1000];
@@ -31,7 +31,7 @@ fn main() {
             let expression = engine.with_dialect(dialect).compile(text).unwrap();
             time(|| expression.eval(vars).unwrap_or_else(|error| panic!("{text}: {error}")))
         };
-        let [small, large] = in_turns(|| settings.each_ref().map(measure), f64::min);
+        let [small, large] = in_turns(|| settings.each_ref().map(measure)).map(median);
         row(&[&format!("`{text}`"), &duration(small), &duration(large), &ratio(large, small)]);
     }
     commands::measure(&only);

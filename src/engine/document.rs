@@ -1,7 +1,7 @@
 //! A whole file, for tools that give its blocks a meaning of their own.
 
 use std::fmt;
-use std::sync::Arc;
+use triomphe::Arc;
 
 use super::{Engine, Expression};
 use crate::diagnostic::{ErrorKind, Result, Source};

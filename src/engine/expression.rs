@@ -1,7 +1,7 @@
 //! A compiled expression.
 
 use std::fmt;
-use std::sync::Arc;
+use triomphe::Arc;
 
 use super::Engine;
 use crate::diagnostic::{Place, Result};

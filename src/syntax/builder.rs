@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
+use triomphe::UniqueArc;
 
 use super::ast::{
     Ast, Attribute, Expr, List, Loop, Name, Node, NodeId, NodeKind, ReferenceSite, Step,
@@ -15,7 +16,8 @@ use crate::dialect::SyntaxProfile;
 use crate::value::{Number, Value};
 
 pub(super) struct Builder {
-    pub ast: Ast,
+    /// Built where it will stay, since moving it is a large part of a short parse.
+    pub ast: UniqueArc<Ast>,
     pub profile: SyntaxProfile,
     pub limits: Limits,
     depth: u64,
@@ -49,7 +51,7 @@ impl<T> List<T> {
 impl Builder {
     #[inline]
     pub fn new(source: Source, profile: SyntaxProfile, limits: &Limits) -> Self {
-        let ast = Ast {
+        let ast = UniqueArc::new(Ast {
             decoded_names: String::new(),
             nodes: Vec::with_capacity((source.text().len() / 4).min(16) + 1),
             children: SmallVec::new(),
@@ -57,7 +59,7 @@ impl Builder {
             references: SmallVec::new(),
             loops: Vec::new(),
             source,
-        };
+        });
         let (open_children, open_steps) = Default::default();
         Self { ast, profile, limits: *limits, depth: 0, effort: 0, open_children, open_steps }
     }

@@ -10,7 +10,7 @@ mod hil;
 mod rules;
 mod token;
 
-use std::sync::Arc;
+use triomphe::Arc;
 
 pub(crate) use token::is_identifier;
 
@@ -132,7 +132,7 @@ fn build<T>(
         .check(Limit::SourceSize, source.text().len() as u64)?;
     let mut builder = Builder::new(source, profile.syntax, limits);
     match parse(&mut builder) {
-        Ok(parsed) => Ok((Arc::new(builder.ast), parsed)),
+        Ok(parsed) => Ok((builder.ast.shareable(), parsed)),
         Err(error) => Err(error.in_source(&builder.ast.source)),
     }
 }

@@ -1,6 +1,6 @@
 //! Blocks and arguments from any file, and how an override file changes them.
 
-use std::sync::Arc;
+use triomphe::Arc;
 
 use smol_str::SmolStr;
 

@@ -1,8 +1,8 @@
 //! Finds, reads and parses the files of a folder.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::{fs, io};
+use triomphe::Arc;
 
 use super::block::Block;
 use super::{kept_line_ending, secrets};
