@@ -7,6 +7,7 @@ mod commands;
 mod common;
 mod go;
 mod rust;
+mod threads;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -83,7 +84,7 @@ fn main() {
     }
     table.summarise();
     if "threads".contains(&options.only) {
-        threads();
+        threads::compare();
     }
     commands::compare(&options);
 }
@@ -132,26 +133,6 @@ fn gather(folder: &Path, files: &mut Vec<String>) {
         } else if entry.path().extension().is_some_and(|extension| extension == "tf") {
             files.push(fs::read_to_string(entry.path()).unwrap());
         }
-    }
-}
-
-/// One compiled expression and one scope, shared.
-fn threads() {
-    header(&["Workload", "One thread", "Two threads", "Throughput"]);
-    let shared = ["conditional", "validation with `regex`", "`for`, 1,000 objects"];
-    for workload in WORKLOADS.iter().filter(|workload| shared.contains(&workload.name)) {
-        let (engine, vars) = workload.prepare();
-        let parsed = engine.compile(workload.source).unwrap();
-        let runs = (2e7 / time(|| parsed.eval(&vars))) as u32;
-        let work = || (0..runs).for_each(|_| drop(parsed.eval(&vars).unwrap()));
-        let measure = |threads| {
-            let all = time(|| {
-                std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))))
-            });
-            all / f64::from(runs * threads)
-        };
-        let [one, two] = in_turns(|| [1, 2].map(measure)).map(median);
-        row(&[workload.name, &duration(one), &duration(two), &format!("{:.2}x", one / two)]);
     }
 }
 
