@@ -35,7 +35,7 @@ const CASES: &[Case] = &[
 ];
 
 pub fn measure(only: &str) {
-    header(&["Command", "1,000", "10,000", "Growth", "Memory", "Memory"]);
+    header(&["Command", "1,000", "10,000", "Growth", "Memory, 1,000", "Memory, 10,000"]);
     for (input, files, command) in CASES {
         let name = format!("command `{command}`, {input}");
         if !name.contains(only) {

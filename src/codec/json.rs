@@ -144,10 +144,10 @@ fn write_string(out: &mut String, text: &str, style: JsonStyle) {
         };
         out.push_str(&text[written..at]);
         written = at + character.len_utf8();
-        let _ = match short {
-            Some(short) => write!(out, "\\{short}"),
-            None => write!(out, "\\u{:04x}", u32::from(character)),
-        };
+        match short {
+            Some(short) => out.extend(['\\', short]),
+            None => _ = write!(out, "\\u{:04x}", u32::from(character)),
+        }
     }
     out.push_str(&text[written..]);
     out.push('"');

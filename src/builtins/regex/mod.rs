@@ -126,7 +126,9 @@ pub(super) fn replace(call: &Call, text: &str, search: &str, replacement: &str) 
             append(&mut out, rest).map(|()| true)
         })?;
     } else {
-        for (start, found) in text.match_indices(search) {
+        for (index, (start, found)) in text.match_indices(search).enumerate() {
+            // Four matches take about as long as a step.
+            call.budget.spend(u64::from(index % 4 == 3))?;
             out.push_str(&text[std::mem::replace(&mut copied, start + found.len())..start]);
             append(&mut out, replacement)?;
         }
