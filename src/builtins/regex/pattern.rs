@@ -65,6 +65,7 @@ impl Pattern {
     ) -> Result<()> {
         /// On shorter text, even a search that rereads it for each match is quick.
         const TIMED_LENGTH: usize = 4096;
+        const STEPS_PER_MATCH: u64 = 2;
         let everything =
             || build(call, &self.text, &classes::range(0, char::MAX.into()), KEPT_BYTES);
         let regex = if text.is_ascii() {
@@ -93,6 +94,7 @@ impl Pattern {
             if !captures.is_match() || !each(&captures)? {
                 break;
             }
+            call.budget.spend(STEPS_PER_MATCH)?;
             if count % 16 == 0
                 && let Some(clock) = &mut clock
             {

@@ -98,6 +98,7 @@ pub const COSTLY: &[&str] = &[
     r#"filesha256("main.tf")"#,
     r#"regex("(a|b)*a(a|b){20}c", local.text)"#,
     r#"replace(local.text, "a", "")"#,
+    r#"replace(local.text, "/(a)/", "")"#,
     r#"try(file(local.text), "")"#,
     "{ (local.text) = 1 }",
     "sum([local.digits])",

@@ -93,6 +93,18 @@ fn costly_work_is_charged_for_even_when_it_fails() {
 }
 
 #[test]
+fn replacing_is_charged_for_each_match() {
+    let replacing = |search: &str| {
+        let work = format!(r#"replace(format("%4000s", ""), "{search}", "")"#);
+        expression(search, &format!("length([for i in range(100) : {work}])"))
+    };
+    let matching = [" ", "/ /", "/( )/", "//"].map(|search| (replacing(search), Err(Limit::Steps)));
+    let missing = ["a", "/a/", "/(a)/"].map(|search| (replacing(search), Ok("100")));
+    let limits = Limits::default().with(Limit::Steps, 100_000);
+    assert_outcomes(limits, matching.into_iter().chain(missing));
+}
+
+#[test]
 fn long_flat_input_gets_its_answer() {
     assert_outcomes(Limits::default(), long_inputs().into_iter().map(|(case, x)| (case, Ok(x))));
 }
