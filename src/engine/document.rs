@@ -1,6 +1,7 @@
 //! A whole file, for tools that give its blocks a meaning of their own.
 
 use std::fmt;
+
 use triomphe::Arc;
 
 use super::{Engine, Expression};

@@ -1,6 +1,7 @@
 //! A compiled expression.
 
 use std::fmt;
+
 use triomphe::Arc;
 
 use super::Engine;

@@ -1,8 +1,7 @@
 //! Blocks and arguments from any file, and how an override file changes them.
 
-use triomphe::Arc;
-
 use smol_str::SmolStr;
+use triomphe::Arc;
 
 use super::misconfigured;
 use crate::diagnostic::{Error, Place, Result, Span, with_stack};

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::{fs, io};
+
 use triomphe::Arc;
 
 use super::block::Block;
